@@ -1,0 +1,149 @@
+"""Markup inside a Markdown paragraph. markdown-it reports no offsets there, so each of its rules is watched."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.helpers import parseLinkLabel
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from coherence_ls.text.blocks import NEUTRAL, Mark, Role
+
+Rule = Callable[[StateInline, bool], bool]
+
+_HARD_BREAK = re.compile(r"(?<! ) {2,}(?=\n)")
+_TAG = re.compile(r"<(/?)([\w.-]*)")
+_PAIRED_TAG_END = re.compile(r"</([\w.-]*)")
+_BLOCK_TAG = re.compile(r"\{%-?\s*(end)?(if|unless|for|case|with|block|raw|capture|filter|trans|call|comment)\b")
+_SHORTCODE = re.compile(r"\{\{[<%]\s*(/?)([\w-]+)")
+
+# What Markdown's common dialects add, none of which markdown-it has a rule for that works without the whole file.
+EXTRAS: list[tuple[re.Pattern[str], Role, str]] = [
+    (re.compile(r"\[\^[^\s\[\]]{1,100}\]"), Role.WORD, ""),  # a footnote's mark
+    (re.compile(r"\^\[(?:[^\[\]]|\[[^\[\]]{0,500}\]){1,2000}+\]"), Role.WORD, ""),  # an inline footnote
+    (re.compile(r"\[(?:[^\[\]@]{0,40} )?-?@\w[^\[\]]{0,300}\](?![(\[])"), Role.WORD, ""),  # a citation
+    (re.compile(r"\[\d{1,3}\](?![(\[:])"), Role.WORD, ""),
+    (re.compile(r"(?<!\w)@\w[\w:/-]{0,100}(?<=\w)"), Role.WORD, NEUTRAL),  # a cross-reference or a user
+    (re.compile(r"\$\$.{1,5000}?\$\$|\\\[\s.{1,5000}?\s\\\]", re.DOTALL), Role.DISPLAY, NEUTRAL),
+    (re.compile(r"\\\(.{1,500}?\\\)", re.DOTALL), Role.WORD, NEUTRAL),
+    (re.compile(r"<(code|kbd|samp|tt)>.{1,500}?</\1>", re.DOTALL), Role.WORD, NEUTRAL),
+    (re.compile(r"\{[\w:]{1,40}\}`[^`]{1,500}`"), Role.WORD, NEUTRAL),  # a MyST role
+    (re.compile(r"\{#\s.{0,2000}?#\}", re.DOTALL), Role.COMMENT, ""),
+    (re.compile(r"\{\{.{1,1000}?\}\}", re.DOTALL), Role.WORD, NEUTRAL),  # Hugo and Jinja
+    (re.compile(r"\{%.{1,1000}?%\}", re.DOTALL), Role.WORD, ""),
+    (re.compile(r"\{(?::|[#.]\w)[^{}\n]{0,200}\}"), Role.WORD, ""),  # attributes
+]
+
+
+class EveryLabel(dict[str, Any]):
+    """Link definitions in which every label is defined, so that a paragraph reads the same wherever it stands."""
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return {"href": "", "title": ""}
+
+
+class Watched(StateInline):
+    """The state of a paragraph's own parse; the text of an image gets a plain one, and leaves no marks."""
+
+    def __init__(self, text: str, parser: MarkdownIt) -> None:
+        super().__init__(text, parser, {"references": EveryLabel()}, [])
+        self.marks: list[Mark] = []
+        self.delimiter_spans: list[tuple[int, Token]] = []
+        self.closed = {*_PAIRED_TAG_END.findall(text), *(name for end, name in _SHORTCODE.findall(text) if end)}
+
+
+def mark_rule(match: Callable[[str, int], Mark | None]) -> Rule:
+    """An inline rule for markup that `match` finds at an offset."""
+
+    def rule(state: StateInline, silent: bool) -> bool:
+        mark = match(state.src, state.pos)
+        if mark is None or mark.end > state.posMax:
+            return False
+        if not silent and isinstance(state, Watched):
+            state.marks.append(_paired(mark, state) if mark.role is Role.WORD else mark)
+        state.pos = mark.end
+        return True
+
+    return rule
+
+
+def _paired(mark: Mark, state: Watched) -> Mark:
+    """A tag that encloses text, as one end of a pair; any other mark as it is."""
+    source = state.src[mark.start : mark.end]
+    if found := _BLOCK_TAG.match(source):
+        return Mark(mark.start, mark.end, Role.CLOSE if found[1] else Role.OPEN)
+    if (found := _TAG.match(source) or _SHORTCODE.match(source)) and found[2] in state.closed:
+        whole = source.endswith(("/>", f"</{found[2]}>")) and not found[1]
+        return mark if whole else Mark(mark.start, mark.end, Role.CLOSE if found[1] else Role.OPEN)
+    return mark
+
+
+def _extra(text: str, at: int) -> Mark | None:
+    if text[at] in "[^@$\\<{":
+        for pattern, role, prose in EXTRAS:
+            if found := pattern.match(text, at):
+                return Mark(at, found.end(), role, prose)
+    return None
+
+
+def _marks_of(name: str, state: Watched, start: int, made: list[Token]) -> Iterator[Mark]:
+    """What the rule `name` has just read, from `start` to the state's position."""
+    end, last = state.pos, made[-1] if made else None
+    if name == "link":
+        label_end = parseLinkLabel(state, start, False)
+        yield from (Mark(start, start + 1, Role.OPEN), Mark(label_end, end, Role.CLOSE))
+    elif name in ("emphasis", "strikethrough"):
+        for token in reversed(made):  # whether they pair up is known only when the paragraph is done
+            end -= len(token.content)
+            if end >= start:
+                state.delimiter_spans.append((end, token))
+    elif last is None:
+        return
+    elif last.type == "hardbreak":
+        yield Mark(start, start + 1, Role.BREAK)
+    elif last.type == "text_special":
+        yield Mark(start, end, Role.WORD, last.content)
+    elif last.type == "html_inline":
+        if last.content.startswith("<!--"):
+            yield Mark(start, end, Role.COMMENT)
+        else:
+            yield _paired(Mark(start, end, Role.BREAK if last.content[1:3].lower() == "br" else Role.WORD), state)
+    else:
+        yield Mark(start, end, Role.WORD, "" if last.type == "image" else NEUTRAL)
+
+
+def _watch(name: str, rule: Rule) -> Rule:
+    def watched(state: StateInline, silent: bool) -> bool:
+        start, count = state.pos, len(state.tokens)
+        matched = rule(state, silent)
+        if matched and not silent and isinstance(state, Watched):
+            state.marks.extend(_marks_of(name, state, start, state.tokens[count:]))
+        return matched
+
+    return watched
+
+
+def watch_inline(parser: MarkdownIt) -> None:
+    ruler = parser.inline.ruler
+    for name, rule in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
+        if name not in ("text", "newline"):
+            ruler.at(name, _watch(name, rule))
+    ruler.after("text", "extras", mark_rule(_extra))
+    parser.inline.ruler2.disable("fragments_join")
+
+
+def inline_marks(text: str, parser: MarkdownIt) -> tuple[Mark, ...]:
+    # Line ends become what markdown-it expects without moving any character.
+    state = Watched(text.replace("\r\n", "\n ").replace("\r", "\n"), parser)
+    parser.inline.tokenize(state)
+    for rule in parser.inline.ruler2.getRules(""):
+        rule(state)
+    for at, token in state.delimiter_spans:
+        if token.nesting:
+            # Strong emphasis is two tokens of one character, and the inner one stands for both.
+            start = at - 1 if token.type == "strong_open" else at
+            state.marks.append(Mark(start, start + len(token.markup), Role.OPEN if token.nesting > 0 else Role.CLOSE))
+    breaks = (Mark(*found.span(), Role.BREAK) for found in _HARD_BREAK.finditer(state.src))
+    return (*state.marks, *breaks)

@@ -1,0 +1,84 @@
+"""Plain text: hard-wrapped or one paragraph a line, with bullets, numbered steps and quoted mail."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from coherence_ls.text.blocks import Block, Kind, kind_inside, unprefixed
+from coherence_ls.text.lines import Lines
+
+WIDEST_WRAP = 100
+"""A longer line of several whole sentences is a paragraph. Past twice this, so is every line around it."""
+
+_PREFIX = re.compile(r"(?P<quote>[ \t]*>[> \t]*)?[ \t]*(?:(?P<bullet>[-*+•–])\s+|(?P<number>\d{1,3}[.)])\s+)?")
+_RULE = re.compile(r"([-=_*~#])\1{2,}")
+_SWITCH = re.compile(r"coherence(?:-ls)?:\s*\w+")
+_CLOSED = re.compile(r"""[.!?:]["'”’)\]]*$""")
+_TWO_SENTENCES = re.compile(r"""\w\w[.!?]["'”’)]*\s+["“]?[A-Z]""")
+
+
+class Line(NamedTuple):
+    number: int
+    prefix: re.Match[str]
+    text: str
+
+    @property
+    def closed(self) -> bool:
+        return bool(_CLOSED.search(self.text[-8:]))
+
+    @property
+    def listed(self) -> bool:
+        return bool(self.prefix["bullet"] or self.prefix["number"])
+
+    @property
+    def is_prose(self) -> bool:
+        return bool(self.text) and not (_RULE.fullmatch(self.text) or _SWITCH.fullmatch(self.text))
+
+
+def _one_a_line(run: list[Line]) -> bool:
+    longest = max((len(line.text) for line in run if _TWO_SENTENCES.search(line.text)), default=0)
+    return longest > 2 * WIDEST_WRAP or (longest > WIDEST_WRAP and all(line.closed for line in run[:-1]))
+
+
+def _items(run: list[Line]) -> Iterator[list[Line]]:
+    """A run of lines, cut where a bullet, a quotation or an indented first line starts a paragraph."""
+    item = [run[0]]
+    for line in run[1:]:
+        above, first = item[-1], item[0]
+        indented = line.prefix.end() > above.prefix.end() + 1 or (line.prefix[0] == "\t" != above.prefix[0])
+        if (
+            (line.listed and (first.listed or above.closed or len(item) == 1))
+            or bool(line.prefix["quote"]) != bool(above.prefix["quote"])
+            or (indented and above.closed and not first.listed)
+        ):
+            yield item
+            item = []
+        item.append(line)
+    yield item
+
+
+def read(source: str) -> Iterator[Block]:
+    lines = Lines(source)
+    parsed = []
+    for number in range(len(lines)):
+        prefix = _PREFIX.match(lines[number])
+        assert prefix  # every part of it is optional
+        parsed.append(Line(number, prefix, lines[number][prefix.end() :].strip()))
+
+    for is_prose, group in groupby(parsed, key=lambda line: line.is_prose):
+        run = list(group)
+        if not is_prose:
+            yield from (Block(Kind.COMMENT, lines.starts[line.number], line.text) for line in run if line.text)
+            continue
+        below = parsed[run[-1].number + 1 : run[-1].number + 2]
+        if len(run) == 1 and below and _RULE.fullmatch(below[0].text):
+            yield Block(Kind.HEADING, lines.starts[run[0].number])
+            continue
+        for item in _items(run):
+            for part in [[line] for line in item] if _one_a_line(item) else [item]:
+                head = part[0].prefix
+                # On a wrapped line, what looks like a bullet is a dash or a number of the sentence.
+                rest = [lines[line.number][len(line.prefix["quote"] or "") :] for line in part[1:]]
+                kind = kind_inside(quotation=bool(head["quote"]), step=bool(head["number"]), nested=part[0].listed)
+                yield Block(kind, *unprefixed(lines, part[0].number, [part[0].text, *rest]))

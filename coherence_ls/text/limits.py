@@ -1,0 +1,29 @@
+"""Limits on a document, well above what writers bring. Past one, the document is refused and the limit is named."""
+
+from coherence_ls.errors import InputError
+
+FILE_BYTES = 10_000_000
+PARAGRAPH_CHARACTERS = 100_000
+SENTENCE_CHARACTERS = 10_000
+PARAGRAPH_SENTENCES = 1_000
+NESTING = 40
+
+
+def too_large() -> InputError:
+    return InputError(f"larger than the limit of {FILE_BYTES // 1_000_000} MB")
+
+
+def too_deep() -> InputError:
+    return InputError(f"markup is nested deeper than the limit of {NESTING} levels")
+
+
+def check_paragraph(characters: int, line: int) -> None:
+    if characters > PARAGRAPH_CHARACTERS:
+        raise InputError(f"line {line}: a paragraph is longer than the limit of {PARAGRAPH_CHARACTERS:,} characters")
+
+
+def check_sentences(sentences: list[str], line: int) -> None:
+    if len(sentences) > PARAGRAPH_SENTENCES:
+        raise InputError(f"line {line}: a paragraph has more than the limit of {PARAGRAPH_SENTENCES:,} sentences")
+    if any(len(sentence) > SENTENCE_CHARACTERS for sentence in sentences):
+        raise InputError(f"line {line}: a sentence is longer than the limit of {SENTENCE_CHARACTERS:,} characters")

@@ -1,0 +1,73 @@
+"""Read a corpus, and divide it by document into the parts that fit, calibrate and develop a model."""
+
+import json
+import lzma
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from coherence_ls.errors import InputError
+from coherence_ls.text.normalise import normalise
+from coherence_ls.text.sentences import sentence_spans
+
+Part = Literal["fit", "calibrate", "develop"]
+
+
+@dataclass
+class Document:
+    id: str
+    genre: str
+    texts: list[str]
+
+    @cached_property
+    def paragraphs(self) -> list[list[str]]:
+        """Each paragraph's sentences, as the product splits them."""
+        texts = filter(None, map(normalise, self.texts))
+        return [[text[start:end] for start, end in sentence_spans(text)] for text in texts]
+
+    @property
+    def part(self) -> Part:
+        """A tenth of the documents calibrate and a tenth develop, whatever the seed or the other documents."""
+        tenth = zlib.crc32(self.id.encode()) % 10
+        return "calibrate" if tenth == 0 else "develop" if tenth == 1 else "fit"
+
+
+def read_rows(path: Path, *fields: str) -> Iterator[dict[str, Any]]:
+    """The objects of a JSON Lines file, plain or xz-compressed, each of which must have `fields`."""
+    try:
+        with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8-sig") as lines:
+            for number, line in enumerate(lines, 1):
+                if not line.strip():
+                    continue
+                try:
+                    row = json.loads(line)
+                except ValueError as error:
+                    raise InputError(f"{path}:{number}: not JSON: {error}") from None
+                if not isinstance(row, dict) or not all(field in row for field in fields):
+                    raise InputError(f"{path}:{number}: expected an object with {', '.join(fields)}")
+                yield row
+    except (OSError, EOFError, lzma.LZMAError, UnicodeDecodeError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def read_file(path: Path) -> list[Document]:
+    rows = read_rows(path, "id", "paragraphs")
+    return [Document(str(row["id"]), row.get("genre", "any"), row["paragraphs"]) for row in rows]
+
+
+def read_corpus(folder: Path) -> list[Document]:
+    documents = [document for path in sorted(folder.glob("*.jsonl*")) for document in read_file(path)]
+    if not documents:
+        raise InputError(f"{folder}: no documents")
+    return documents
+
+
+def by_genre(documents: Iterable[Document]) -> dict[str, list[Document]]:
+    genres = defaultdict(list)
+    for document in documents:
+        genres[document.genre].append(document)
+    return dict(sorted(genres.items()))
