@@ -1,0 +1,59 @@
+"""The topic scorer: the cosine of two sentences' MiniLM vectors."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from cachetools import LRUCache
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from coherence_ls.models.batching import pad, run_batched
+from coherence_ls.models.encoder import Embeddings, Layer, Shape, read_tokenizer, take
+from coherence_ls.models.protocol import Pair, Row
+
+MAX_TOKENS = 96
+_LAYER = {
+    "query": "attention.self.query",
+    "key": "attention.self.key",
+    "value": "attention.self.value",
+    "mix": "attention.output.dense",
+    "mix_norm": "attention.output.LayerNorm",
+    "up": "intermediate.dense",
+    "down": "output.dense",
+    "norm": "output.LayerNorm",
+}
+
+
+class Topic:
+    def __init__(self, backbone: Path, device: torch.device) -> None:
+        shape, weights = Shape.read(backbone), load_file(backbone / "model.safetensors")
+        self.device = device
+        self.tokenizer = read_tokenizer(backbone)
+        self.tokenizer.enable_truncation(MAX_TOKENS)
+        self.embeddings = Embeddings(shape, weights, "embeddings.").to(device)
+        layers = (Layer(shape, take(weights, f"encoder.layer.{index}.", _LAYER)) for index in range(shape.layers))
+        self.layers = nn.ModuleList(layers).to(device)
+        self.recent: LRUCache[str, list[float]] = LRUCache(512)
+
+    def _encode(self, batch: list[list[int]]) -> Tensor:
+        ids = pad(batch, self.device)
+        mask = ids != 0
+        states = self.embeddings(ids, torch.zeros_like(ids))
+        for layer in self.layers:
+            states = layer(states, mask)
+        return functional.normalize((states * mask[..., None]).sum(1), dim=-1)
+
+    def vectors(self, sentences: Sequence[str]) -> Tensor:
+        known = {sentence: self.recent[sentence] for sentence in sentences if sentence in self.recent}
+        new = [sentence for sentence in dict.fromkeys(sentences) if sentence not in known]
+        tokens = [self.tokenizer.encode(sentence).ids for sentence in new]
+        known.update(zip(new, run_batched(self._encode, tokens, list(map(len, tokens)), self.device), strict=True))
+        self.recent.update(known)
+        return torch.tensor([known[sentence] for sentence in sentences])
+
+    def measure(self, pairs: Sequence[Pair]) -> list[Row]:
+        vectors = self.vectors([sentence for pair in pairs for sentence in pair])
+        rows: list[Row] = (vectors[0::2] * vectors[1::2]).sum(-1, keepdim=True).tolist()
+        return rows
