@@ -1,0 +1,151 @@
+"""The Python interface."""
+
+import logging
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import pairwise
+
+from coherence_ls.advice.advisor import Advisor, Declined
+from coherence_ls.advice.cache import ScoreCache
+from coherence_ls.advice.calibration import Calibration
+from coherence_ls.advice.evidence import Evidence
+from coherence_ls.advice.quiet import quiet_reason, unreadable
+from coherence_ls.advice.results import Checked, Finding, Fix, ParagraphScore
+from coherence_ls.advice.settings import Settings
+from coherence_ls.errors import InputError
+from coherence_ls.models.model import Model
+from coherence_ls.models.protocol import Report, no_report
+from coherence_ls.paths import cache_dir
+from coherence_ls.text.document import Document, parse
+from coherence_ls.text.paragraph import Paragraph
+from coherence_ls.text.rewrite import apply_edits
+
+log = logging.getLogger(__name__)
+
+PARAGRAPHS_AT_ONCE = 24
+
+
+def open_evidence(model: str, device: str, *, cache: bool, report: Report = no_report) -> Evidence:
+    """Reads the calibration. No network is loaded until a score is missing from the cache."""
+    source = Model(model, device, report)
+    calibration = Calibration.read(source.calibration_file())
+    return Evidence(source, source.spec.scorers, calibration, ScoreCache(cache_dir() if cache else None))
+
+
+def paragraph_at(document: Document, line: int) -> int:
+    """The index of the paragraph on `line`, which counts from 1."""
+    for index, paragraph in enumerate(document.paragraphs):
+        if document.lines.index(paragraph.start) < line <= document.lines.index(paragraph.end) + 1:
+            return index
+    raise InputError(f"no paragraph of prose on line {line}")
+
+
+class Analyzer:
+    """Checks, scores and reorders prose. `format` is "markdown", "mdx", "latex", "rst" or "plain".
+
+    `model` and `device` override those of `settings`. Errors are subclasses of `coherence_ls.CoherenceError`.
+    """
+
+    def __init__(
+        self,
+        model: str | None = None,
+        device: str | None = None,
+        *,
+        cache: bool = True,
+        settings: Settings | None = None,
+        report: Report = no_report,
+    ) -> None:
+        self.settings, self._report = settings or Settings(), report
+        model, device = model or self.settings.model, device or self.settings.device
+        self._evidence = open_evidence(str(model), device, cache=cache, report=report)
+
+    @property
+    def _advisor(self) -> Advisor:
+        return Advisor(self._evidence, self.settings)
+
+    def _each(self, document: Document, indices: Sequence[int], doing: str) -> Iterator[int]:
+        """`indices`, with progress, and with the transitions of many paragraphs scored in one batch."""
+        for at, index in enumerate(indices):
+            if at % PARAGRAPHS_AT_ONCE == 0:
+                ahead = (document.paragraphs[later] for later in indices[at : at + PARAGRAPHS_AT_ONCE])
+                self._evidence.rows([pair for paragraph in ahead for pair in pairwise(paragraph.texts)])
+            self._report(doing, at / len(indices))
+            yield index
+
+    def check(self, text: str, format: str = "markdown") -> list[Finding]:
+        return self.check_document(parse(text, format)).findings
+
+    def check_document(
+        self,
+        document: Document,
+        *,
+        dismissed: Collection[str] = (),
+        only: Callable[[Paragraph], bool] = lambda paragraph: True,
+    ) -> Checked:
+        result, indices, advisor = Checked(), [], self._advisor
+        for index, paragraph in enumerate(document.paragraphs):
+            if not only(paragraph):
+                continue
+            if reason := quiet_reason(paragraph):
+                result.skipped[reason] = result.skipped.get(reason, 0) + 1
+            else:
+                indices.append(index)
+        for index in self._each(document, indices, "Checking"):
+            result.findings += (found for found in advisor.findings(document, index) if found.key not in dismissed)
+        return result
+
+    def score(self, text: str, format: str = "markdown") -> list[ParagraphScore]:
+        """Every paragraph that is in English and not switched off."""
+        document, advisor = parse(text, format), self._advisor
+        indices = [index for index, paragraph in enumerate(document.paragraphs) if not unreadable(paragraph)]
+        return [advisor.score(document, index) for index in self._each(document, indices, "Scoring")]
+
+    def reorder(
+        self,
+        text: str,
+        format: str = "markdown",
+        *,
+        line: int | None = None,
+        keep_first: bool = False,
+        force: bool = False,
+        section: bool = False,
+        dismissed: Collection[str] = (),
+    ) -> str:
+        """`text` with its confident reorderings applied, or with `force` each paragraph's best order.
+
+        With `line`, only the paragraph on that line is reordered, if that is clearly better; with `section` too, the
+        paragraphs around it are reordered instead.
+        """
+        document, advisor = parse(text, format), self._advisor
+        if section and line is None:
+            raise InputError("reordering a section needs a line in it")
+        if line is not None:
+            index = paragraph_at(document, line)
+            if section:
+                fix = advisor.section_reordering(document, index, force=force)
+            else:
+                fix = advisor.reordering(document, index, force=force, keep_first=keep_first)
+            return apply_edits(text, fix.edits if fix else ())
+
+        fixes: list[Fix | None] = []
+        readable = [index for index, paragraph in enumerate(document.paragraphs) if not unreadable(paragraph)]
+        for index in self._each(document, readable, "Reordering"):
+            try:
+                if force:
+                    fixes.append(advisor.reordering(document, index, force=True, keep_first=keep_first, whole=False))
+                elif not (dismissed and any(found.key in dismissed for found in advisor.findings(document, index))):
+                    fixes.append(advisor.confident_reordering(document, index, keep_first=keep_first))
+            except Declined as reason:
+                log.warning(
+                    "line %d is left alone: %s", document.lines.index(document.paragraphs[index].start) + 1, reason
+                )
+        result = apply_edits(text, [edit for fix in fixes if fix for edit in fix.edits])
+        if result != text and not same_but_for_order(document, parse(result, format)):
+            raise InputError("reordering would change the document's markup; nothing was changed")
+        return result
+
+
+def same_but_for_order(before: Document, after: Document) -> bool:
+    def sentences(document: Document) -> list[list[str]]:
+        return [sorted(paragraph.texts) for paragraph in document.paragraphs]
+
+    return before.outline == after.outline and sentences(before) == sentences(after)

@@ -1,0 +1,57 @@
+"""A model's numbers for pairs of sentences, through the cache."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from coherence_ls.advice.cache import ScoreCache, key_of
+from coherence_ls.advice.calibration import Calibration
+from coherence_ls.models.manifest import ScorerName
+from coherence_ls.models.model import Measure
+from coherence_ls.models.protocol import Pair, Row
+
+PAIRS_AT_ONCE = 64
+DIGITS = 3
+"""Batching changes a score in its sixth digit, which rounding keeps from the findings."""
+
+
+class Source(Protocol):
+    """What `Evidence` needs of a `Model`."""
+
+    def identity(self, measure: Measure) -> bytes: ...
+    def measure(self, measure: Measure, pairs: Sequence[Pair]) -> list[Row]: ...
+
+
+class Evidence:
+    def __init__(
+        self, source: Source, scorers: Sequence[ScorerName], calibration: Calibration, cache: ScoreCache
+    ) -> None:
+        self.source, self.scorers, self.calibration, self.cache = source, scorers, calibration, cache
+        self.before_batch: Callable[[int, int], None] = lambda done, total: None
+        """Called before the model runs. It may raise, to abandon the work; finished batches stay in the cache."""
+        self.batch = PAIRS_AT_ONCE
+        self._identities: dict[Measure, bytes] = {}
+
+    def measure(self, measure: Measure, pairs: Sequence[Pair]) -> list[Row]:
+        if measure not in self._identities:
+            self._identities[measure] = self.source.identity(measure)
+        keys = [key_of(self._identities[measure], pair) for pair in pairs]
+        known = self.cache.get(keys)
+        missing = [(key, pair) for key, pair in dict(zip(keys, pairs, strict=True)).items() if key not in known]
+        if measure != "topic":  # which gains more from meeting each sentence once than from even lengths
+            missing.sort(key=lambda item: len(item[1][0]) + len(item[1][1]))
+        for at in range(0, len(missing), self.batch):
+            self.before_batch(at, len(missing))
+            batch = dict(missing[at : at + self.batch])
+            rows = self.source.measure(measure, list(batch.values()))
+            fresh = {key: [round(value, DIGITS) for value in row] for key, row in zip(batch, rows, strict=True)}
+            self.cache.put(fresh)
+            known.update(fresh)
+        return [known[key] for key in keys]
+
+    def rows(self, pairs: Sequence[Pair]) -> list[list[float]]:
+        """Every scorer's numbers for each pair, side by side."""
+        columns = [self.measure(scorer, pairs) for scorer in self.scorers]
+        return [[value for row in rows for value in row] for rows in zip(*columns, strict=True)]
+
+    def links(self, pairs: Sequence[Pair]) -> list[float]:
+        return [self.calibration.link.logit(row) for row in self.rows(pairs)]

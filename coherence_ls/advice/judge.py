@@ -1,0 +1,118 @@
+"""Decide what is wrong with a paragraph, from its sentences alone."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from coherence_ls.advice import features
+from coherence_ls.advice.calibration import Rule, Sensitivity, sigmoid
+from coherence_ls.advice.evidence import Evidence
+from coherence_ls.advice.ordering import Proposal, Search
+from coherence_ls.search.problem import Constraints, Order, moved
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A paragraph as the rules see it."""
+
+    texts: tuple[str, ...]
+    constraints: Constraints
+    exempt: frozenset[str] = frozenset()
+    """Sentences that get no finding and are no ground for one."""
+
+    def reordered(self, order: Order) -> "Passage":
+        groups = sorted(tuple(map(order.index, group)) for group in self.constraints.groups)
+        constraints = Constraints(tuple(groups), self.constraints.pin_first, self.constraints.pin_last)
+        return Passage(tuple(self.texts[index] for index in order), constraints, self.exempt)
+
+    def rewritten(self, texts: Sequence[str]) -> "Passage":
+        """Other sentences under the loosest constraints, which can only add findings."""
+        return Passage(tuple(texts), Constraints.free(len(texts)), self.exempt)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    rule: Rule
+    at: int
+    confidence: float
+    order: Order | None = None
+    """An order that cures it and brings no new finding."""
+
+
+@dataclass(frozen=True)
+class Judge:
+    evidence: Evidence
+    rules: Collection[Rule]
+    sensitivity: Sensitivity
+    search: Search
+
+    def _confidence(self, rule: Rule, found: features.Features | None) -> float | None:
+        """The probability of the fault, if that is enough to warn."""
+        head = self.evidence.calibration.rules[rule]
+        confidence = 0.0 if found is None else sigmoid(head.logit(found))
+        return confidence if found and confidence >= head.thresholds[self.sensitivity] else None
+
+    def _on(self, rule: Rule) -> bool:
+        return rule in self.rules and rule in self.evidence.calibration.rules
+
+    def _local(self, passage: Passage) -> list[Verdict]:
+        texts, verdicts = passage.texts, []
+        self.evidence.rows(list(pairwise(texts)))  # in one batch
+        explained: set[int] = set()  # transitions, each named by its second sentence
+        for rule, look in features.SENTENCE_RULES.items():
+            width = 2 if rule == "off-topic" else 1
+            found = [
+                Verdict(rule, at, confidence)
+                for at in range(1, len(texts) if self._on(rule) else 0)
+                if passage.exempt.isdisjoint(texts[at - 1 : at + width])
+                and (confidence := self._confidence(rule, look(self.evidence, texts, at)))
+            ]
+            for verdict in sorted(found, key=lambda verdict: -verdict.confidence):
+                if explained.isdisjoint(span := range(verdict.at, verdict.at + width)):
+                    explained.update(span)
+                    verdicts.append(verdict)
+        return sorted(verdicts, key=lambda verdict: verdict.at)
+
+    def _misordered(self, passage: Passage, *, suspect: bool) -> tuple[Proposal | None, float | None]:
+        """A clearly better order, and the confidence of a `sentence-order` finding if there is to be one."""
+        texts = passage.texts
+        rough = self._on("sentence-order") and len(texts) > 2 and features.is_rough(self.evidence, texts)
+        proposal = (
+            features.better_order(self.evidence, texts, passage.constraints, self.search) if rough or suspect else None
+        )
+        if not (proposal and rough) or not passage.exempt.isdisjoint(texts[at] for at in moved(proposal.order)):
+            return proposal, None
+        return proposal, self._confidence("sentence-order", features.sentence_order(self.evidence, texts, proposal))
+
+    def complaints(self, passage: Passage) -> set[tuple[Rule, str]]:
+        """Each rule that would fire and its sentence; for `sentence-order`, which has the whole paragraph, none."""
+        if len(passage.texts) < 2:
+            return set()
+        found: set[tuple[Rule, str]] = {(verdict.rule, passage.texts[verdict.at]) for verdict in self._local(passage)}
+        return found | {("sentence-order", "")} if self._misordered(passage, suspect=False)[1] else found
+
+    def verdicts(self, passage: Passage) -> list[Verdict]:
+        texts = passage.texts
+        if len(texts) < 2:
+            return []
+        local = self._local(passage)
+        suspect = any(verdict.rule != "wrong-connective" for verdict in local)
+        proposal, confidence = self._misordered(passage, suspect=suspect)
+        if proposal is None or not (local or confidence):
+            return local
+        left = self.complaints(passage.reordered(proposal.order))
+        if not left <= {(verdict.rule, texts[verdict.at]) for verdict in local}:
+            return local
+
+        cured = [verdict for verdict in local if (verdict.rule, texts[verdict.at]) not in left]
+        movers = moved(proposal.order)
+        stray = [verdict.rule for verdict in cured if [verdict.at] == movers] == ["off-topic"]
+        if confidence is None or stray:
+            return [Verdict(v.rule, v.at, v.confidence, proposal.order) if v in cured else v for v in local]
+        # One cause, one finding: the order stands for everything that it cures.
+        kept = [verdict for verdict in local if verdict not in cured]
+        free = [at for at in movers if all(verdict.at != at for verdict in kept)]
+        if not free:
+            return local
+        at = max(free, key=lambda at: (any(v.at == at for v in cured), abs(proposal.order.index(at) - at)))
+        return sorted([*kept, Verdict("sentence-order", at, confidence, proposal.order)], key=lambda v: v.at)
