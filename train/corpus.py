@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import sys
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,7 +11,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from coherence_ls.advice.quiet import quiet_reason
+from coherence_ls.cli.walk import documents_in
 from coherence_ls.errors import InputError
+from coherence_ls.text import files
+from coherence_ls.text.document import Document as ParsedDocument
+from coherence_ls.text.document import parse
+from coherence_ls.text.formats import format_of
 from coherence_ls.text.normalise import normalise
 from coherence_ls.text.sentences import sentence_spans
 
@@ -49,6 +56,9 @@ def read_rows(path: Path, *fields: str) -> Iterator[dict[str, Any]]:
                     raise InputError(f"{path}:{number}: not JSON: {error}") from None
                 if not isinstance(row, dict) or not all(field in row for field in fields):
                     raise InputError(f"{path}:{number}: expected an object with {', '.join(fields)}")
+                texts = row.get("paragraphs", [])
+                if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+                    raise InputError(f"{path}:{number}: paragraphs must be a list of strings")
                 yield row
     except (OSError, EOFError, lzma.LZMAError, UnicodeDecodeError) as error:
         raise InputError(f"{path}: {error}") from None
@@ -59,8 +69,25 @@ def read_file(path: Path) -> list[Document]:
     return [Document(str(row["id"]), row.get("genre", "any"), row["paragraphs"]) for row in rows]
 
 
+def read_prose(folder: Path) -> Iterator[tuple[Path, ParsedDocument]]:
+    """The documents under `folder`, parsed as the product does. One that it refuses is named and passed over."""
+
+    def skip(path: Path, error: Exception) -> None:
+        print(f"skipping {path}: {error}", file=sys.stderr)
+
+    for path in documents_in(folder, lambda path: False, skip):
+        try:
+            yield path, parse(files.read_file(path).text, format_of(path.name))
+        except InputError as error:
+            skip(path, error)
+
+
 def read_corpus(folder: Path) -> list[Document]:
+    """The JSON Lines files of `folder` or, if it has none, the prose of the documents under it."""
     documents = [document for path in sorted(folder.glob("*.jsonl*")) for document in read_file(path)]
+    for path, parsed in () if documents else read_prose(folder):
+        texts = [" ".join(paragraph.texts) for paragraph in parsed.paragraphs if not quiet_reason(paragraph)]
+        documents += [Document(path.relative_to(folder).as_posix(), "any", texts)] if texts else []
     if not documents:
         raise InputError(f"{folder}: no documents")
     return documents

@@ -5,6 +5,7 @@ import random
 import tomllib
 from collections.abc import Sequence
 from functools import lru_cache
+from importlib.metadata import version
 from pathlib import Path
 
 import torch
@@ -13,13 +14,24 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
+from coherence_ls.errors import InputError
 from coherence_ls.models.albert import RELATIONS, PairNetwork, Tokens, Trunk
-from coherence_ls.models.backbones import ALBERT, Backbone, fetch
+from coherence_ls.models.backbones import ALBERT, MINILM, SMOLLM, Backbone, fetch
+from coherence_ls.models.device import choose_device
+from coherence_ls.models.manifest import Manifest, ModelSpec, ScorerName, ScorerSpec, checksum
+from coherence_ls.paths import NAME
 from coherence_ls.text.cues import KINDS
 from train.corpus import Document, read_corpus
 from train.examples import Example, Sampler
 from train.loop import Schedule, train
+from train.script import run
 
+WEIGHTS = "discriminative.safetensors"
+MODELS: dict[str, tuple[ScorerName, ...]] = {
+    "default": ("discriminative", "topic"),
+    "discriminative": ("discriminative",),
+    "generative": ("generative",),
+}
 BATCHES_SORTED_TOGETHER = 12
 MIX = {
     "next": 0.29, "later": 0.15, "previous": 0.13, "earlier": 0.10, "elsewhere": 0.15, "foreign": 0.05,
@@ -29,6 +41,7 @@ MIX = {
 
 class Config(BaseModel, frozen=True, extra="forbid"):
     backbone: Backbone = ALBERT
+    topic_backbone: Backbone = MINILM
     tuned_layers: int = Field(ge=1, le=12)
     batch: int = Field(gt=0)
     learning_rate: float
@@ -40,13 +53,20 @@ class Config(BaseModel, frozen=True, extra="forbid"):
     hard_share: float = 0.3
     genre_weights: dict[str, float] = {}
 
+    @classmethod
+    def read(cls, path: Path) -> "Config":
+        try:
+            return cls.model_validate(tomllib.loads(path.read_text(encoding="utf-8")))
+        except ValueError as error:
+            raise InputError(f"{path}: {error}") from None
+
 
 def finetune(
-    documents: Sequence[Document], config: Config, device: torch.device, folder: Path, start: Path | None = None
-) -> Path:
-    """Train on `documents`, from the pretrained backbone or the tuned weights `start`, and return the weights file."""
+    documents: Sequence[Document], config: Config, device_name: str, folder: Path, start: Path | None = None
+) -> None:
+    """Train on `documents`, from the pretrained backbone or the tuned weights `start`, into `folder`."""
     torch.manual_seed(config.seed)
-    torch.set_num_threads(config.threads)
+    threads, device = torch.get_num_threads(), choose_device(device_name)
     network = PairNetwork(fetch(config.backbone), config.tuned_layers).to(device)
     if start:
         network.tuned.load_state_dict(load_file(start))
@@ -84,21 +104,41 @@ def finetune(
         ],
         fused=True,
     )
-    train(network.tuned, optimiser, make_batch, loss_of, config.schedule, config.model_dump(), folder)
-    weights = folder / "discriminative.safetensors"
-    save_file({name: tensor.half().cpu() for name, tensor in network.tuned.state_dict().items()}, weights)
-    return weights
+    torch.set_num_threads(config.threads)
+    try:
+        train(network.tuned, optimiser, make_batch, loss_of, config.schedule, config.model_dump(), folder)
+    finally:
+        torch.set_num_threads(threads)
+    save_file({name: tensor.half().cpu() for name, tensor in network.tuned.state_dict().items()}, folder / WEIGHTS)
+
+
+def write_manifest(folder: Path, config: Config, *, only_default: bool = False) -> None:
+    """Describe the weights in `folder`. Its models are ready once `train.calibrate` has run on each."""
+    scorers: dict[ScorerName, ScorerSpec] = {
+        "discriminative": ScorerSpec(backbone=config.backbone, weights=WEIGHTS, config=config.model_dump()),
+        "topic": ScorerSpec(backbone=config.topic_backbone),
+        "generative": ScorerSpec(backbone=SMOLLM),
+    }
+    models = {
+        name: ModelSpec(scorers=parts, calibration=f"calibration-{name}.json")
+        for name, parts in MODELS.items()
+        if name == "default" or not only_default
+    }
+    sums = {WEIGHTS: checksum(folder / WEIGHTS)}
+    Manifest(version=version(NAME), scorers=scorers, models=models, sha256=sums).write(folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--config", type=Path, required=True)
-    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--out", type=Path, required=True, help="the folder for checkpoints, weights and manifest")
+    parser.add_argument("--device", default="auto")
     args = parser.parse_args()
-    config = Config.model_validate(tomllib.loads(args.config.read_text()))
-    finetune([d for d in read_corpus(args.data) if d.part == "fit"], config, torch.device("cpu"), args.out)
+    config = Config.read(args.config)
+    finetune([document for document in read_corpus(args.data) if document.part == "fit"], config, args.device, args.out)
+    write_manifest(args.out, config)
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

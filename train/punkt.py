@@ -12,6 +12,7 @@ from coherence_ls.paths import weights_dir
 from coherence_ls.text.normalise import normalise
 from coherence_ls.text.sentences import NEVER_FINAL, PUNKT_FORMAT
 from train.corpus import by_genre, read_corpus
+from train.script import run
 
 # Common abbreviations that are too rare in a corpus of this size for Punkt to find.
 ABBREVIATIONS = (NEVER_FINAL - {"ms", "tab", "ref", "refs"}) | set(
@@ -59,4 +60,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

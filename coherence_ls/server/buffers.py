@@ -61,7 +61,7 @@ class Buffer:
     requested: bool = False
     finished: bool = False
     """Whether `paragraphs` is the worker's last word on this text."""
-    offered: LRUCache[int, str] = field(default_factory=lambda: LRUCache(4))
+    offered: LRUCache[int, str] = field(default_factory=lambda: LRUCache(8))
     """The texts for which code actions were last given out, by stamp."""
 
     @cached_property

@@ -165,8 +165,8 @@ def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
 
 
 @server.command(present.FIX_COMMAND)
-async def fix(arguments: present.FixArguments) -> None:
-    await commands.fix(session, arguments)
+async def fix(arguments: present.FixArguments) -> list[types.TextEdit] | None:
+    return await commands.fix(session, arguments)
 
 
 @server.command(present.DISMISS_COMMAND)

@@ -23,6 +23,8 @@ class FixArguments:
     offset: int
     kind: FixKind
     title: str | None = None
+    preview: bool = False
+    """Return the edits instead of applying them."""
 
 
 @dataclass

@@ -31,7 +31,7 @@ def apply_edits(source: str, edits: Sequence[Edit]) -> str:
 
 
 def _surroundings(document: Document, start: int, end: int) -> tuple[int, int]:
-    """A stretch around `start:end` that is likely to parse alone as it does in place: from and to a block at the margin."""
+    """A stretch around `start:end`, between blocks at the margin, that is likely to parse alone as in place."""
     lines = document.lines
 
     def at_margin(index: int) -> bool:

@@ -1,0 +1,54 @@
+"""Fit the checker to a folder of your own documents. Use the result with `--model FOLDER`."""
+
+import argparse
+import shutil
+from pathlib import Path
+
+from coherence_ls.advice.calibration import Calibration
+from coherence_ls.errors import InputError
+from coherence_ls.models.manifest import MANIFEST
+from coherence_ls.models.model import Model
+from train.calibrate import SENTENCES, calibrate
+from train.corpus import read_corpus
+from train.finetune import WEIGHTS, Config, finetune, write_manifest
+from train.loop import Schedule
+from train.script import run
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("documents", type=Path, help="a folder of documents in any format, or of JSON Lines files")
+    parser.add_argument("--out", type=Path, required=True, metavar="FOLDER")
+    parser.add_argument("--steps", type=int, default=0, help="fine-tune for this many steps; 0 only recalibrates")
+    parser.add_argument("--sentences", type=int, default=SENTENCES, help="calibrate on at most this many")
+    parser.add_argument("--device", default="auto")
+    args = parser.parse_args()
+    if (args.out / MANIFEST).exists():
+        raise InputError(f"{args.out} already holds a model; choose another folder, or delete it")
+
+    shipped, documents = Model(), read_corpus(args.documents)
+    config = Config.model_validate(shipped.manifest.scorers["discriminative"].config)
+    weights, work = shipped.manifest.verified(shipped.folder, WEIGHTS), args.out / "work"
+    work.mkdir(parents=True, exist_ok=True)
+    if args.steps > 0:
+        if len(documents) < 3:
+            raise InputError("fine-tuning needs at least three documents, since a third are held out")
+        held_out, fitted = documents[::3], [document for at, document in enumerate(documents) if at % 3]
+        schedule = Schedule(steps=args.steps, warmup=1 + args.steps // 10, mixed_precision=True)
+        gentler = {"learning_rate": config.learning_rate / 2, "head_learning_rate": config.head_learning_rate / 6}
+        config = config.model_copy(update={"schedule": schedule, **gentler})
+        finetune(fitted, config, args.device, work, start=weights)
+        documents = held_out
+    else:
+        shutil.copyfile(weights, work / WEIGHTS)
+    write_manifest(work, config, only_default=True)
+    model = Model(str(work), args.device)
+    calibrate(model, documents, args.sentences, Calibration.read(shipped.calibration_file()))
+    for name in (WEIGHTS, model.spec.calibration, MANIFEST):  # the manifest last: only a whole model has one
+        (work / name).replace(args.out / name)
+    shutil.rmtree(work)
+    print(f"Done. Use it with: coherence-ls check --model {args.out} PATH")
+
+
+if __name__ == "__main__":
+    run(main)
