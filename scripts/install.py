@@ -21,7 +21,8 @@ def install_cpu_torch(python: Path) -> bool:
     """From pip's own sources if they have it, and otherwise through uv, which knows where PyTorch keeps it."""
     pip = (python, "-m", "pip", "install")
     return succeeds(*pip, f"torch=={TORCH}+cpu") or (
-        succeeds(*pip, "uv") and succeeds(python, "-m", "uv", "pip", "install", "--torch-backend=cpu", "--python", python, "torch")
+        succeeds(*pip, "uv")
+        and succeeds(python, "-m", "uv", "pip", "install", "--torch-backend=cpu", "--python", python, "torch")
     )
 
 

@@ -42,7 +42,7 @@ SHARES: dict[Rule, float] = {
 GATES = {"transition": 0.10, "sentence": 0.15, "paragraph": 0.22}
 """The share of untouched text that each gate lets through."""
 MARGIN = 2.0
-SENTENCES = 6000
+SENTENCES = 5000
 FEWEST_SENTENCES = 200
 FEWEST_EXAMPLES = 15
 

@@ -64,7 +64,7 @@ def rendered(text: str, format: str) -> list[tuple[str, Any]] | None:
     """Each block as pandoc reads it, with its words in no order; None if pandoc cannot read the text."""
     command = ["pandoc", "--sandbox", "--quiet", "-f", PANDOC_FORMATS[format], "-t", "json"]
     try:
-        done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=60, check=True)
+        done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=15, check=True)
     except (subprocess.CalledProcessError, subprocess.TimeoutExpired):
         return None
     return list(_blocks(json.loads(done.stdout)["blocks"]))

@@ -92,7 +92,8 @@ class Paragraph:
         joined = {index for first, last in bonds for index in range(first + 1, last + 1)}
         starts = [index for index in range(count) if index == 0 or index not in joined]
         # A first sentence in lower case carries on from a formula or a list above.
-        carries_on = self.texts[0].split()[0].islower() and any(text[0].isupper() for text in self.texts)
+        lower = self.texts[0].split()[0].islower() and not self.words_of(0)[0].roles
+        carries_on = lower and any(text[0].isupper() for text in self.texts)
         return Freedom(
             tuple(tuple(range(*span)) for span in pairwise([*starts, count])),
             pin_first=0 in joined or self.labelled or carries_on,

@@ -1,8 +1,9 @@
 """Changes to a document. Each is parsed again, and is returned only if it did what was meant and nothing else."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from coherence_ls.errors import InputError
 from coherence_ls.text.blocks import Kind
@@ -30,17 +31,17 @@ def apply_edits(source: str, edits: Sequence[Edit]) -> str:
     return "".join([*parts, source[at:]])
 
 
-def _surroundings(document: Document, start: int, end: int) -> tuple[int, int]:
-    """A stretch around `start:end`, between blocks at the margin, that is likely to parse alone as in place."""
+def _surroundings(document: Document, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Ever wider stretches around `start:end` that may parse alone as they do in place."""
     lines = document.lines
+    for edge in (r"\s*\S", r"\S"):  # between blank lines, and then between blocks at the margin
 
-    def at_margin(index: int) -> bool:
-        return bool(lines[index][:1].strip()) and not lines[index - 1].strip()
+        def opens(index: int, edge: str = edge) -> bool:
+            return bool(re.match(edge, lines[index])) and not lines[index - 1].strip()
 
-    first = next((index for index in range(lines.index(start), 0, -1) if at_margin(index)), 0)
-    below = (lines.starts[index] for index in range(lines.index(end) + 1, len(lines)) if at_margin(index))
-    next(below, None)  # the block after is kept, as a change could run into it
-    return lines.starts[first], next(below, len(document.source))
+        first = next(filter(opens, range(lines.index(start), 0, -1)), 0)
+        below = next(filter(opens, range(lines.index(end) + 1, len(lines))), None)
+        yield lines.starts[first], len(document.source) if below is None else lines.starts[below]
 
 
 def _markup(document: Document) -> list[tuple[str, str]]:
@@ -55,8 +56,8 @@ def _verified(
 
     Unless `whole`, only the text around them is parsed, which keeps the cost of many fixes linear.
     """
-    around = _surroundings(document, min(edits).start, max(edits).end)
-    for start, end in [(0, len(document.source))] if whole else [around, (0, len(document.source))]:
+    around = () if whole else _surroundings(document, min(edits).start, max(edits).end)
+    for start, end in chain(around, [(0, len(document.source))]):
         shifted = [Edit(edit.start - start, edit.end - start, edit.text) for edit in edits]
         try:
             part = document.source[start:end]

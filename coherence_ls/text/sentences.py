@@ -20,7 +20,7 @@ _LAST_WORD = re.compile(r"([A-Za-z.]+)\.$")
 _INITIAL = re.compile(r"(?<![\w'/+-])[A-Z]\.$")
 _AFTER_LETTER = re.compile(
     r"(?<=\b[A-Z]\.) (?=(?:The|This|These|That|It|Its|They|We|You|If|In|For|When|Then|There|To|However|But|Each|Use)\b"
-    rf"|[A{NEUTRAL}] [a-z])|(?<=\b{NEUTRAL}\.) (?=[A-Z])"
+    rf"|[A{NEUTRAL}] [a-z])|(?<=\b{NEUTRAL}\.) (?=[A-Za-z])"
 )
 
 

@@ -52,13 +52,14 @@ def words(block: Block) -> list[Word]:
     at, previous = 0, None
     for start, end, role, text in _pieces(block):
         if role is Role.BREAK:
-            continue  # it becomes part of the gap, and makes that gap a fixed one
-        apart = (*_COMMENTS, Role.DISPLAY)
+            previous = role  # it becomes part of the gap, and makes that gap a fixed one
+            continue
         if not found or start > at or role in _COMMENTS or previous in _COMMENTS:
-            fixed = role in apart or previous is Role.DISPLAY or not _PLAIN_GAP.fullmatch(block.text, at, start)
+            fixed = role in (*_COMMENTS, Role.DISPLAY) or previous in (Role.DISPLAY, Role.BREAK)
+            fixed = fixed or not _PLAIN_GAP.fullmatch(block.text, at, start)
             found.append(Word(block.start + start, block.start + end, fixed_gap=fixed))
         word = found[-1]
-        if role is None and word.roles == (Role.WORD,) and not word.prose.strip():
+        if text and word.roles == (Role.WORD,) and not word.prose.strip():
             word.joins = text[0] in ".,;:!?)"
         word.end, word.prose = block.start + end, word.prose + text
         if role:

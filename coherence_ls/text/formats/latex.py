@@ -41,7 +41,7 @@ _SCAN = re.compile(
 )
 _ENDS = re.compile(r"\\end ?\{([^{}\s]{1,60})\}|\\(fi)\b")
 _BEGIN_DOCUMENT = re.compile(r"^[^%\r\n]{0,200}?\\begin ?\{document\}", re.MULTILINE)
-_ARGUMENT = re.compile(r"[ \t]*\[[^\[\]]{0,500}\]|\{|\\[A-Za-z@]+(?=[{\[])")
+_ARGUMENT = re.compile(r"[ \t]*\[[^\[\]]{0,500}\]|\{|(?<=command)\\[A-Za-z@]+")
 _BRACE = re.compile(r"\\.|%[^\r\n]*|[{}]")
 _LEADING = re.compile(r"\s+|%[^\r\n]*")
 LONGEST_ARGUMENT = 10_000

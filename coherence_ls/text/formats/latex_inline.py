@@ -28,6 +28,7 @@ _ACCENTS = frozenset("'`^\"~=.cvuHkrdb")
 _IN_TEXT = {"~": " ", "``": '"', "''": '"', "`": "'", "---": "—", "--": "–"}
 _SPECIAL = re.compile("|".join(sorted(_IN_TEXT, key=len, reverse=True)))
 _OPTIONAL = re.compile(r"\*?(?:\[[^\[\]]{0,300}\])*")
+_BEFORE_ARGUMENT = re.compile(r"(?:\s|%[^\r\n]*)*+")  # TeX looks past these for an argument
 _NO_MACROS = LatexContextDb()  # then the parser guesses no arguments, and leaves them as groups after each macro
 
 
@@ -77,10 +78,12 @@ class _Walk:
         while name.isalpha() or name == "\\" or (name in _ACCENTS and not arguments):
             optional = _OPTIONAL.match(self.text, end)
             end = optional.end() if optional else end
-            if name == "\\" or end not in groups or (_DECLARATIONS.fullmatch(name) and name != "color"):
+            skipped = _BEFORE_ARGUMENT.match(self.text, end) if name.isalpha() else None
+            group = groups.get(skipped.end() if skipped else end)
+            if name == "\\" or group is None or (_DECLARATIONS.fullmatch(name) and name != "color"):
                 break
-            arguments.append(groups[end])
-            end += groups[end].len
+            arguments.append(group)
+            end = group.pos + group.len
         if name in ("\\", "newline"):
             return end, [Mark(start, end, Role.BREAK)]
         if arguments and _WRAPPERS.fullmatch(name):

@@ -1,0 +1,73 @@
+"""A real Neovim, set up with the README's snippet, and the real models."""
+
+import os
+import re
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from tests.support import ORDERED, ROOT, SHUFFLED, program
+
+WAIT_FOR_WARNING = "assert(vim.wait(180000, function() return #vim.diagnostic.get(0) > 0 end), 'no warning')\n"
+APPLY_FIX = """
+local warning = vim.diagnostic.get(0)[1]
+vim.api.nvim_win_set_cursor(0, { warning.lnum + 1, warning.col })
+local tick = vim.b.changedtick
+vim.lsp.buf.code_action({ apply = true, filter = function(action)
+  return action.kind == 'quickfix' and vim.startswith(action.title, 'Reorder paragraph')
+end })
+assert(vim.wait(180000, function() return vim.b.changedtick ~= tick end), 'no edit')
+assert(vim.wait(180000, function() return #vim.diagnostic.get(0) == 0 end), 'the warning stays')
+vim.cmd.write()
+"""
+STALE_EDIT = """
+local client = vim.lsp.get_clients()[1]
+vim.api.nvim_buf_set_text(0, 0, 0, 0, 0, { 'Typed. ' })
+local start = { line = 0, character = 0 }
+local edits = { { range = { start = start, ['end'] = start }, newText = 'Stale. ' } }
+local change = { textDocument = { uri = vim.uri_from_bufnr(0), version = 0 }, edits = edits }
+local edit = { edit = { documentChanges = { change } } }
+assert(not client.handlers['workspace/applyEdit'](nil, edit, { client_id = client.id }).applied)
+vim.cmd.write()
+"""
+
+
+@pytest.fixture
+def neovim(tmp_path):
+    def run(text, script):
+        snippet = re.search(r"```lua\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+        (tmp_path / "init.lua").write_text(snippet.replace("~/coherence-ls", str(ROOT)))
+        (tmp_path / "test.lua").write_text(f"vim.cmd.edit('a.md')\n{script}")
+        (tmp_path / "a.md").write_bytes(text.encode())
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        command = [program("nvim"), "--headless", "-n", "-i", "NONE", "-u", "init.lua", "-l", "test.lua"]
+        done = subprocess.run(command, cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, timeout=600)
+        assert done.returncode == 0, done.stderr.decode()
+        return (tmp_path / "a.md").read_bytes().decode()
+
+    return run
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_warning_and_fix(neovim, newline):
+    def document(paragraph):
+        wrapped = textwrap.fill(paragraph, 72, initial_indent="- ", subsequent_indent="  ")
+        return f"# The keeper 🎉\n\n{wrapped}\n".replace("\n", newline)
+
+    result = neovim(document(SHUFFLED), WAIT_FOR_WARNING + APPLY_FIX)
+    assert result.split() == document(ORDERED).split()
+    heading, blank, first, *rest, end = result.split(newline)
+    assert (heading, blank, first[:3], end) == ("# The keeper 🎉", "", "- M", "")
+    assert all(re.fullmatch(r"  \S[^\r\n]{,69}", line) for line in rest)
+
+
+def test_a_stale_edit_to_a_fresh_buffer_is_refused(neovim):
+    assert neovim(f"{SHUFFLED}\n", WAIT_FOR_WARNING + STALE_EDIT) == f"Typed. {SHUFFLED}\n"
+
+
+def test_health_check(neovim):
+    report = neovim("", "vim.cmd.checkhealth('coherence_ls')\nvim.fn.writefile(vim.fn.getline(1, '$'), 'a.md')")
+    assert "the models are downloaded" in report and "ERROR" not in report

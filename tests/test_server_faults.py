@@ -1,0 +1,165 @@
+"""Each fault ends in a working server or one clear message."""
+
+import asyncio
+import random
+import subprocess
+import sys
+
+import psutil
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from coherence_ls.server.buffers import Change
+from coherence_ls.server.positions import Positions
+from tests.lsp import CODECS, started, until
+from tests.support import INTERRUPTED, ORDERED, SHUFFLED
+
+
+def gone(*processes):
+    try:
+        return all(not process.is_running() or process.status() == psutil.STATUS_ZOMBIE for process in processes)
+    except psutil.NoSuchProcess:
+        return False  # it has just gone; look again
+
+
+async def test_printing_libraries_and_project_files_do_not_reach_the_protocol(tmp_path):
+    (noisy := tmp_path / "site").mkdir()
+    (noisy / "sitecustomize.py").write_text(
+        "import os, sys\n"
+        "def hook(event, args):\n"
+        "    if event == 'import' and args[0] in ('torch', 'tokenizers'):\n"
+        "        print('noise', flush=True); os.write(1, b'Content-Length: 5\\r\\n\\r\\nnoise')\n"
+        "sys.addaudithook(hook)\n"
+    )
+    (tmp_path / "pickle.py").write_text("raise SystemExit('the project ran code')")
+    async with started(tmp_path, PYTHONPATH=noisy, COHERENCE_LS_CACHE=tmp_path / "cache") as editor:
+        editor.open(INTERRUPTED)
+        await editor.diagnostics(1)
+        assert editor.messages == []
+
+
+@pytest.mark.parametrize("end", ["pipe closed", "editor killed", "server killed"])
+async def test_server_and_worker_end_with_the_editor(tmp_path, end):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as stand_in:
+        async with started(tmp_path, process_id=stand_in.pid) as editor:
+            editor.open(INTERRUPTED)
+            await editor.diagnostics(1)
+            processes = [editor.process, *editor.process.children()]
+            assert len(processes) == 2
+            {"pipe closed": editor.client._server.stdin.close, "editor killed": stand_in.kill}.get(
+                end, processes[0].kill
+            )()
+            await until(lambda: gone(*processes) and editor.client._server.returncode is not None, 60)
+        stand_in.kill()
+
+
+async def test_a_killed_worker_is_replaced_once(tmp_path):
+    async with started(tmp_path) as editor:
+        editor.open(ORDERED)
+        (await until(editor.process.children))[0].kill()
+        await editor.diagnostics(0)
+        assert editor.messages == []
+
+        editor.type(INTERRUPTED)
+        while not editor.messages:
+            for worker in editor.process.children():
+                worker.kill()
+            await asyncio.sleep(0.1)
+        editor.type(SHUFFLED)
+        await asyncio.sleep(1)
+        assert len(editor.messages) == 1 and "keeps stopping" in editor.messages[0]
+        assert editor.process.children() == []
+        editor.save()
+        await editor.diagnostics(1)
+
+
+async def test_an_idle_worker_is_released_and_comes_back(tmp_path):
+    async with started(tmp_path, options={"unload_after": 1}) as editor:
+        editor.open(ORDERED)
+        await editor.diagnostics(0)
+        await until(lambda: not editor.process.children())
+        editor.type(INTERRUPTED)
+        await editor.diagnostics(1)
+        assert editor.messages == []
+
+
+async def test_a_first_start_without_the_network(tmp_path):
+    async with started(tmp_path, HF_HUB_CACHE=tmp_path, HF_HUB_OFFLINE=1, COHERENCE_LS_CACHE=tmp_path) as editor:
+        editor.open(INTERRUPTED)
+        await until(lambda: editor.messages)
+        editor.type(ORDERED)
+        editor.save()
+        await asyncio.sleep(1.5)
+        assert len(editor.messages) == 1 and "coherence-ls download" in editor.messages[0]
+
+
+async def test_malformed_messages_and_documents_that_are_not_open(tmp_path):
+    async with started(tmp_path) as editor:
+        for body in (b"{not json", b'{"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": 3}'):
+            editor.client._server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        with pytest.raises(JsonRpcException):
+            await editor.client.protocol.send_request_async(
+                types.WORKSPACE_EXECUTE_COMMAND, types.ExecuteCommandParams("x")
+            )
+        editor.versions[editor.uri] = 0
+        editor.type(INTERRUPTED)
+        editor.save()
+        assert await editor.hover(types.Position(0, 0)) is None and await editor.actions() == []
+        editor.close()
+        editor.open(INTERRUPTED)
+        await editor.diagnostics(1)
+        assert len(editor.messages) == 1
+
+
+async def test_a_document_past_a_limit(tmp_path):
+    async with started(tmp_path) as editor:
+        editor.open("word " * 40_000)
+        await editor.diagnostics(0)
+        editor.type("\n" + editor.text)
+        await editor.diagnostics(0)
+        assert len(editor.messages) == 1 and "limit of 100,000 characters" in editor.messages[0]
+
+
+async def test_a_series_of_edits_ends_in_the_findings_of_a_fresh_open(tmp_path):
+    rng, parts = random.Random(0), [INTERRUPTED, SHUFFLED, ORDERED, "# Heading", "```", "It rains 🎉."]
+    async with started(tmp_path) as editor:
+        blocks, first = [INTERRUPTED], editor.uri
+        editor.open(INTERRUPTED)
+        for _ in range(40):
+            at = rng.randrange(len(blocks) + 1)
+            blocks[at : at + rng.randrange(3)] = rng.sample(parts, rng.randrange(3))
+            editor.type("\n\n".join([SHUFFLED, *blocks]))
+            await asyncio.sleep(rng.choice([0, 0, 0, 0.5]))
+        text, editor.uri = editor.text, (tmp_path / "b.md").as_uri()
+        editor.open(text)
+        await asyncio.sleep(0.6)
+
+        def latest(uri):
+            last = next(
+                (p for p in reversed(editor.published) if p.uri == uri and p.version == editor.versions[uri]), None
+            )
+            return last and [(found.range, found.message) for found in last.diagnostics]
+
+        await until(lambda: latest(first) and latest(first) == latest(editor.uri))
+
+
+TEXT = st.text("a é🎉\n\r\f\u2028", max_size=30)
+
+
+@given(TEXT, st.sampled_from(list(CODECS)))
+def test_positions_in_each_encoding(text, encoding):
+    positions, (codec, unit) = Positions(text, encoding), CODECS[encoding]
+    for offset in range(len(text) + 1):
+        if not (offset and text[offset - 1 : offset + 1] == "\r\n"):
+            *above, line = text[:offset].replace("\r\n", "\n").replace("\r", "\n").split("\n")
+            expected = types.Position(len(above), len(line.encode(codec)) // unit)
+            assert (positions.position(offset), positions.offset(expected)) == (expected, offset)
+
+
+@given(TEXT, TEXT)
+def test_a_change_turns_one_text_into_the_other(old, new):
+    change = Change.between(old, new)
+    assert old[: change.start] + new[change.start : change.new_end] + old[change.old_end :] == new
