@@ -30,6 +30,7 @@ CASES = [
     ("latex", "¶⟦We set\n\\begin{align}\na. B\n\\end{align}\nfor all $n$.⟧ ⟦So:⟧\n\\[ c \\]\n¶⟦Caf\\'{e}s use \\verb|%.| and \\url{a%b}.⟧", "We set X for all X. So: Cafés use X and X."),
     ("latex", "\\begin{table}\nOne. Two.\n\n\\end{table}\n\\begin{itemize}\n\\item ¶⟦Sow it.⟧\n\\item[b] ¶⟦Reap it.⟧\n\\end{itemize}", None),
     ("latex", "¶⟦It cost $5.⟧\n\n\\begin{tab\n\n¶⟦It was \\emph{dear.⟧\n\n¶⟦We paid.\\footnote\n{Late. Again.}⟧ ⟦It came.⟧", None),
+    ("latex", "¶⟦It is $a and\n\\begin{equation}\nb\n\\end{equation}\nSo on.⟧", "It is X"),
     ("rst", "Rye\n===\n\n¶⟦Call :py:func:`a.b` on ``C. D``.⟧ ⟦See `the *mill <a.b>`_ [1]_::⟧\n\n  Code. More.\n\n.. No. Prose.", "Call X on X. See the *mill:"),
     ("rst", ".. function:: f(a)\n   :async:\n\n   ¶⟦Mill *the\n   rye*.⟧\n\n   .. warning:: ¶⟦It is loud.⟧\n\n.. code:: c\n\n   A b. C d.\n\n.. include:: missing", "Mill the rye. It is loud."),
 ]  # fmt: skip

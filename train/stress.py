@@ -82,7 +82,7 @@ def shuffle_all(document: Document, rng: random.Random, tally: Counter[str]) -> 
     return rewrite.apply_edits(document.source, edits)
 
 
-def _characters(text: str) -> Counter[str]:
+def characters(text: str) -> Counter[str]:
     return Counter(re.sub(r"[\s>]", "", text))  # a new line of a quotation brings a new `>`
 
 
@@ -98,7 +98,7 @@ def main() -> None:
         text = shuffle_all(document, random.Random(f"{args.seed}/{path.name}"), tally)
         if text == document.source:
             continue
-        sound = _characters(text) == _characters(document.source) and same_but_for_order(document, parse(text, format))
+        sound = characters(text) == characters(document.source) and same_but_for_order(document, parse(text, format))
         if sound and format in PANDOC_FORMATS and shutil.which("pandoc") and (old := rendered(document.source, format)):
             sound = old == rendered(text, format)
             tally["confirmed"] += (tally["reordered"] - before) * sound

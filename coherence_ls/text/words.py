@@ -28,12 +28,19 @@ class Word:
     """Whether its prose is punctuation that a citation kept from the word before."""
 
 
+def _outermost(block: Block) -> list[Mark]:
+    """The block's marks in order, without those that start inside another."""
+    kept: list[Mark] = []
+    for mark in sorted(block.marks, key=lambda mark: (mark.start, -mark.end)):
+        if not kept or mark.start >= kept[-1].end:
+            kept.append(mark)
+    return kept
+
+
 def _pieces(block: Block) -> Iterator[tuple[int, int, Role | None, str]]:
     """The block's marks, and the runs of text between them, in order."""
     at = 0
-    for mark in [*sorted(block.marks, key=lambda mark: (mark.start, -mark.end)), None]:
-        if mark and mark.start < at:
-            continue
+    for mark in [*_outermost(block), None]:
         for run in _RUN.finditer(block.text, at, mark.start if mark else len(block.text)):
             yield *run.span(), None, run[0]
         if mark:
@@ -72,14 +79,14 @@ def words(block: Block) -> list[Word]:
 
 def around_displays(block: Block) -> Iterator[Block]:
     """The block, cut at each displayed formula after which the sentence does not go on."""
-    marks, at = sorted(block.marks, key=lambda mark: mark.start), 0
+    marks, at = _outermost(block), 0
 
     def part(end: int) -> Block:
         inside = tuple(Mark(m.start - at, m.end - at, m.role, m.text) for m in marks if at <= m.start < end)
         return Block(block.kind, block.start + at, block.text[at:end], inside, block.depth)
 
     for mark in marks:
-        if mark.role is Role.DISPLAY and mark.start >= at:
+        if mark.role is Role.DISPLAY:
             following = block.text[mark.end : mark.end + 200].lstrip()[:1]
             if not (following.islower() or following in (",", ".")):
                 yield part(mark.start)

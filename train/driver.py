@@ -1,0 +1,92 @@
+"""Drive the server as an editor does, and watch its memory."""
+
+import asyncio
+import os
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import psutil
+from lsprotocol import types
+from pygls.lsp.client import LanguageClient
+
+COMMAND = (sys.executable, "-m", "coherence_ls")
+
+
+def megabytes(process: psutil.Process) -> float:
+    """Resident memory of a process and its children."""
+    with suppress(psutil.Error):
+        return sum(member.memory_info().rss for member in (process, *process.children(recursive=True))) / 1e6
+    return 0.0
+
+
+class Driver:
+    process: psutil.Process
+
+    def __init__(self) -> None:
+        self.client = LanguageClient("benchmark", "1")
+        self.latest: dict[str, types.PublishDiagnosticsParams] = {}
+        self.versions: dict[str, int] = {}
+        self.peak = 0.0
+
+        @self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
+        def published(params: types.PublishDiagnosticsParams) -> None:
+            self.latest[params.uri] = params
+
+        @self.client.feature(types.WINDOW_LOG_MESSAGE)
+        def logged(params: types.LogMessageParams) -> None:
+            """Of no interest here."""
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        async with asyncio.timeout(900):
+            while not condition():
+                await asyncio.sleep(0.004)
+
+    async def watch_memory(self) -> None:
+        while True:
+            self.peak = max(self.peak, megabytes(self.process))
+            await asyncio.sleep(0.25)
+
+    def open(self, uri: str, text: str) -> None:
+        self.versions[uri] = 1
+        item = types.TextDocumentItem(uri, "markdown", 1, text)
+        self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+
+    def edit(self, uri: str, text: str) -> None:
+        """Change the text and save it, which starts the check without the typing pause."""
+        self.versions[uri] += 1
+        document = types.VersionedTextDocumentIdentifier(uri=uri, version=self.versions[uri])
+        changes = [types.TextDocumentContentChangeWholeDocument(text)]
+        self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, changes))
+        self.client.text_document_did_save(types.DidSaveTextDocumentParams(types.TextDocumentIdentifier(uri)))
+
+    async def answered(self, uri: str) -> None:
+        await self.until(lambda: uri in self.latest and self.latest[uri].version == self.versions[uri])
+
+    def cpu_seconds(self) -> float:
+        return sum(sum(member.cpu_times()[:2]) for member in (self.process, *self.process.children()))
+
+    async def idle(self) -> None:
+        """Wait until server and worker have used no time for a second."""
+        used = -1.0
+        while used != (used := self.cpu_seconds()):
+            await asyncio.sleep(1)
+
+
+@asynccontextmanager
+async def serving(cache: Path) -> AsyncIterator[Driver]:
+    driver = Driver()
+    await driver.client.start_io(*COMMAND, "--stdio", env=os.environ | {"COHERENCE_LS_CACHE": str(cache)})
+    assert driver.client._server
+    driver.process = psutil.Process(driver.client._server.pid)
+    await driver.client.initialize_async(types.InitializeParams(types.ClientCapabilities()))
+    driver.client.initialized(types.InitializedParams())
+    watching = asyncio.create_task(driver.watch_memory())
+    try:
+        yield driver
+    finally:
+        watching.cancel()
+        await driver.client.shutdown_async(None)
+        driver.client.exit(None)
+        await driver.client.stop()  # type: ignore[no-untyped-call]
