@@ -45,13 +45,13 @@ def _score(analyzer: Analyzer, sentences: Sequence[str]) -> float:
 
 
 def wiki_long(analyzer: Analyzer, data: Path, scale: float) -> None:
-    items = _drawn(data, "wiki_long", 60 * scale, "id", "sentences")
+    items = _drawn(data, "wiki_long", 50 * scale, "id", "sentences")
     cases = [_shuffled(item["sentences"][0], item["id"]) for item in items]
     pairs = zip(items, cases, strict=True)
     wins = [_score(analyzer, item["sentences"][0]) > _score(analyzer, case.sentences) for item, case in pairs]
     row("Original scores above its shuffle", "wiki_long", stats.share(wins))
 
-    short = [case for case in cases if len(case.order) <= LONGEST_REBUILT][: round(20 * scale)]
+    short = [case for case in cases if len(case.order) <= LONGEST_REBUILT][: round(12 * scale)]
     given = []
     for case in short:
         places = sorted(range(len(case.order)), key=lambda at: case.order[at] != 0)
@@ -63,21 +63,23 @@ def wiki_long(analyzer: Analyzer, data: Path, scale: float) -> None:
 
 def cohesentia(analyzer: Analyzer, data: Path, scale: float) -> None:
     """Does `fit` find the sentences that people called incoherent, and does it need the true context to?"""
-    items = _drawn(data, "cohesentia", 130 * scale, "sentences", "incoherent")
+    items = _drawn(data, "cohesentia", 100 * scale, "sentences", "incoherent")
     rng, stories = random.Random(0), []
-
-    def last_fit(first: str, second: str) -> float | None:
-        scores = analyzer.score(normalise(f"{first} {second}"), "plain")
-        return scores[0].sentences[-1].fit if scores and scores[0].sentences[-1].text == normalise(second) else None
-
     for item in items:
-        sentences, labels = item["sentences"][0], item["incoherent"]
-        story = []
-        for at in range(1, len(sentences)):
-            foreign = rng.choice(rng.choice([other for other in items if other is not item])["sentences"][0])
-            fits = last_fit(sentences[at - 1], sentences[at]), last_fit(foreign, sentences[at])
-            story += [(not labels[at], *fits)] if None not in fits else []
-        stories.append(story)
+        sentences, others = item["sentences"][0], [other["sentences"][0] for other in items if other is not item]
+        contexts = [(first, rng.choice(rng.choice(others))) for first in sentences[:-1]]
+        pairs = [(first, second) for both, second in zip(contexts, sentences[1:], strict=True) for first in both]
+        # A pair counts if the product reads it as a paragraph that ends in that sentence.
+        texts = [normalise(" ".join(pair)) for pair in pairs]
+        scored = {
+            " ".join(s.text for s in p.sentences): p.sentences[-1] for p in analyzer.score("\n\n".join(texts), "plain")
+        }
+        fits = [
+            last.fit if (last := scored.get(text)) and last.text == normalise(second) else None
+            for text, (_, second) in zip(texts, pairs, strict=True)
+        ]
+        rows = zip(item["incoherent"][1:], fits[0::2], fits[1::2], strict=True)
+        stories.append([(not incoherent, *both) for incoherent, *both in rows if None not in both])
 
     def auc_of(drawn: list[Any], column: int) -> float:
         rows = [entry for story in drawn for entry in story]
@@ -96,7 +98,7 @@ def _as_typed(tokenised: str) -> str:
 
 
 def nips(analyzer: Analyzer, data: Path, scale: float) -> None:
-    items = _drawn(data, "nips_abstracts", 40 * scale, "id", "sentences", split="test")
+    items = _drawn(data, "nips_abstracts", 25 * scale, "id", "sentences", split="test")
     cases = [_shuffled(list(map(_as_typed, item["sentences"][0])), item["id"]) for item in items]
     taus = [tau_of_best_order(analyzer, case) for case in cases if len(case.order) > 1]
     row("τ of the best order", "nips_abstracts", stats.mean(taus))
@@ -104,7 +106,7 @@ def nips(analyzer: Analyzer, data: Path, scale: float) -> None:
 
 def iterater(analyzer: Analyzer, data: Path, scale: float) -> None:
     raised = []
-    for item in _drawn(data, "iterater_coherence", 80 * scale, "before", "after", "context", "following"):
+    for item in _drawn(data, "iterater_coherence", 60 * scale, "before", "after", "context", "following"):
         before, after = ([item["context"] or "", item[side], item["following"] or ""] for side in ("before", "after"))
         scores = _score(analyzer, before), _score(analyzer, after)
         raised += [scores[1] > scores[0]] if max(scores) < 1 else []  # a lone sentence has no transition

@@ -41,6 +41,14 @@ SHARES: dict[Rule, float] = {
 }
 GATES = {"transition": 0.10, "sentence": 0.15, "paragraph": 0.22}
 """The share of untouched text that each gate lets through."""
+PLANTED: dict[Rule, dict[str, float]] = {
+    "off-topic": {"stray": 0.075, "foreign": 0.02},
+    "weak-transition": {"stray_last": 0.025, "foreign_last": 0.012, "jump": 0.025},
+    "unclear-reference": {"dropped_before_reference": 0.06},
+    "wrong-connective": {"connective": 0.07},
+    "sentence-order": {"shuffled": 0.033},
+}
+"""The faults that each rule learns from, and how many of each are planted for one untouched sentence."""
 MARGIN = 2.0
 SENTENCES = 5000
 FEWEST_SENTENCES = 200
@@ -62,7 +70,7 @@ def _passages(samples: Sequence[Sample]) -> list[Passage]:
 
 
 def _sites(rule: Rule, passages: Sequence[Passage]) -> list[Site]:
-    width = 2 if rule == "off-topic" else 1
+    width = features.transitions_of(rule)
     return [
         (passage.texts, at)
         for passage in passages
@@ -73,16 +81,15 @@ def _sites(rule: Rule, passages: Sequence[Passage]) -> list[Site]:
 
 class Calibrator:
     def __init__(self, model: Model, documents: Sequence[Document], sentences: int, start: Calibration | None) -> None:
-        self.start = start
+        self.start, self.documents = start, documents
         self.hosts = list(islice(sample(documents, random.Random(0)), 4 * sentences))
-        self.faults = lambda name: getattr(Faults(documents, random.Random(name)), name)
         lengths = np.cumsum([len(host.sentences) for host in self.hosts])
         taken = int(np.searchsorted(lengths, sentences, side="right"))
         self.sentences = int(lengths[taken - 1]) if taken else 0
         if self.sentences < FEWEST_SENTENCES:
             raise InputError(f"calibration needs {FEWEST_SENTENCES} sentences; these documents give {self.sentences}")
         self.clean, self.spare = _passages(self.hosts[:taken]), self.hosts[taken:]
-        self.strays, self.shuffles = self._plant("stray", 0.075), self._plant("shuffled", 0.033)
+        self.strays, self.shuffles = self._plant("off-topic", "stray"), self._plant("sentence-order", "shuffled")
         if min(len(self.strays), len(self.shuffles)) < 5:
             raise InputError("calibration needs more paragraphs of four to eight sentences")
         blank = Head(weights=(), bias=0)
@@ -91,8 +98,9 @@ class Calibrator:
         self.evidence = Evidence(model, model.spec.scorers, draft, ScoreCache(cache_dir()))
         self.evidence.batch = 256
 
-    def _plant(self, fault: str, per_sentence: float) -> list[Case]:
-        return plant(self.faults(fault), self.hosts, round(per_sentence * self.sentences))
+    def _plant(self, rule: Rule, fault: str) -> list[Case]:
+        planting = getattr(Faults(self.documents, random.Random(fault)), fault)
+        return plant(planting, self.hosts, round(PLANTED[rule][fault] * self.sentences))
 
     def _update(self, **fields: object) -> None:
         self.evidence.calibration = self.evidence.calibration.model_copy(update=fields)
@@ -152,26 +160,21 @@ class Calibrator:
             faulty = [Passage(tuple(case.sentences), Constraints.free(len(case.order))) for case in self.shuffles]
             sound = [passage for passage in self.clean if len(passage.texts) > 2]
             rate = 100 * len(sound) / self.sentences
-            return list(map(self._order_features, faulty)), list(map(self._order_features, sound)), rate
-        cases = {
-            "off-topic": lambda: self.strays + self._plant("foreign", 0.02),
-            "weak-transition": lambda: (
-                self._plant("stray_last", 0.025) + self._plant("foreign_last", 0.012) + self._plant("jump", 0.025)
-            ),
-            "unclear-reference": lambda: self._plant("dropped_before_reference", 0.06),
-            "wrong-connective": lambda: self._plant("connective", 0.07),
-        }[rule]()
+            return (
+                self.evidence.each(self._order_features, faulty),
+                self.evidence.each(self._order_features, sound),
+                rate,
+            )
+        cases = [case for fault in PLANTED[rule] for case in self._plant(rule, fault)]
         sites = _sites(rule, self.clean)
         rate = 100 * len(sites) / self.sentences
         if rule == "wrong-connective":  # too rare in the sample to set a threshold by
             spare = [host for host in self.spare if any(map(opening_connective, host.sentences[1:]))]
             sites += _sites(rule, _passages(spare[: self.sentences // 20]))
         look = features.SENTENCE_RULES[rule]
-        return (
-            [look(self.evidence, c.sentences, c.at) for c in cases],
-            [look(self.evidence, *site) for site in sites],
-            rate,
-        )
+        planted = [(case.sentences, case.at) for case in cases]
+        seen = self.evidence.each(lambda site: look(self.evidence, *site), [*planted, *sites])
+        return seen[: len(planted)], seen[len(planted) :], rate
 
     def _rule(self, rule: Rule) -> RuleHead | None:
         faulty, sound, per_hundred = self._examples(rule)

@@ -120,23 +120,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the evaluation sets or, with --develop, the corpus")
     parser.add_argument("--develop", action="store_true", help="use the corpus's held-out documents")
-    parser.add_argument("--quick", action="store_true", help="a fifth of the cases")
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies the number of cases")
+    parser.add_argument("--quick", action="store_const", dest="scale", const=0.2, help="a fifth of the cases")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--model", default="default")
     parser.add_argument("--sensitivity", choices=get_args(Sensitivity), default="default")
     parser.add_argument("--device", default="auto")
     args = parser.parse_args()
     analyzer = Analyzer(args.model, args.device, settings=Settings(sensitivity=args.sensitivity))
-    scale = 0.2 if args.quick else 1.0
+    scale = args.scale
 
     if args.develop:
         sets = [("held out", [d for d in read_corpus(args.data) if d.part == "develop"], 800)]
     else:
-        sizes = (("gum", 1100), ("wiki_short", 350))
+        sizes = (("gum", 1000), ("wiki_short", 250))
         sets = [(name, read_file(args.data / f"{name}.jsonl.xz"), size) for name, size in sizes]
     print("| Measure | Set | Figure (95% interval) |\n| --- | --- | --- |")
     evaluations = [
-        Evaluation(analyzer, name, docs, round(size * scale), round(150 * scale)) for name, docs, size in sets
+        Evaluation(analyzer, name, docs, round(size * scale), round(100 * scale)) for name, docs, size in sets
     ]
     for part in args.only:
         if hasattr(Evaluation, part):

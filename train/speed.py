@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from lsprotocol import types
@@ -104,7 +105,7 @@ async def _server(paragraphs: list[list[str]], others: list[list[str]], cache: P
         )
         action, *_ = await driver.client.text_document_code_action_async(asking) or []
         assert isinstance(action, types.CodeAction) and action.command and action.command.arguments
-        preview = [action.command.arguments[0] | {"preview": True}]
+        preview = [{**cast(dict[str, object], action.command.arguments[0]), "preview": True}]
         started = time.perf_counter()
         await driver.client.workspace_execute_command_async(types.ExecuteCommandParams(action.command.command, preview))
         _row("Server: reordering eight sentences", time.perf_counter() - started, baseline, "the baseline")

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import pairwise
+from functools import partial
+from typing import TypeVar
 
 from coherence_ls.advice.advisor import Advisor, Declined
 from coherence_ls.advice.cache import ScoreCache
@@ -21,7 +22,9 @@ from coherence_ls.text.rewrite import apply_edits
 
 log = logging.getLogger(__name__)
 
-PARAGRAPHS_AT_ONCE = 24
+SENTENCES_AT_ONCE = 120
+Result = TypeVar("Result")
+Work = Callable[[Document, int], Result]
 
 
 def open_evidence(model: str, device: str, *, cache: bool, report: Report = no_report) -> Evidence:
@@ -62,14 +65,17 @@ class Analyzer:
     def _advisor(self) -> Advisor:
         return Advisor(self._evidence, self.settings)
 
-    def _each(self, document: Document, indices: Sequence[int], doing: str) -> Iterator[int]:
-        """`indices`, with progress, and with the transitions of many paragraphs scored in one batch."""
-        for at, index in enumerate(indices):
-            if at % PARAGRAPHS_AT_ONCE == 0:
-                ahead = (document.paragraphs[later] for later in indices[at : at + PARAGRAPHS_AT_ONCE])
-                self._evidence.rows([pair for paragraph in ahead for pair in pairwise(paragraph.texts)])
-            self._report(doing, at / len(indices))
-            yield index
+    def _each(self, work: Work[Result], document: Document, indices: Sequence[int], doing: str) -> Iterator[Result]:
+        """`work` on each paragraph, many at a time, with progress."""
+        some: list[int] = []
+        sentences = 0
+        for count, index in enumerate(indices, 1):
+            some.append(index)
+            sentences += len(document.paragraphs[index].sentences)
+            if sentences >= SENTENCES_AT_ONCE or count == len(indices):
+                self._report(doing, (count - len(some)) / len(indices))
+                yield from self._evidence.each(partial(work, document), some)
+                some, sentences = [], 0
 
     def check(self, text: str, format: str = "markdown") -> list[Finding]:
         return self.check_document(parse(text, format)).findings
@@ -89,15 +95,15 @@ class Analyzer:
                 result.skipped[reason] = result.skipped.get(reason, 0) + 1
             else:
                 indices.append(index)
-        for index in self._each(document, indices, "Checking"):
-            result.findings += (found for found in advisor.findings(document, index) if found.key not in dismissed)
+        for findings in self._each(advisor.findings, document, indices, "Checking"):
+            result.findings += (found for found in findings if found.key not in dismissed)
         return result
 
     def score(self, text: str, format: str = "markdown") -> list[ParagraphScore]:
         """Every paragraph that is in English and not switched off."""
         document, advisor = parse(text, format), self._advisor
         indices = [index for index, paragraph in enumerate(document.paragraphs) if not unreadable(paragraph)]
-        return [advisor.score(document, index) for index in self._each(document, indices, "Scoring")]
+        return list(self._each(advisor.score, document, indices, "Scoring"))
 
     def reorder(
         self,
@@ -126,18 +132,19 @@ class Analyzer:
                 fix = advisor.reordering(document, index, force=force, keep_first=keep_first)
             return apply_edits(text, fix.edits if fix else ())
 
-        fixes: list[Fix | None] = []
-        readable = [index for index, paragraph in enumerate(document.paragraphs) if not unreadable(paragraph)]
-        for index in self._each(document, readable, "Reordering"):
+        def fix_of(document: Document, index: int) -> Fix | None:
             try:
                 if force:
-                    fixes.append(advisor.reordering(document, index, force=True, keep_first=keep_first, whole=False))
-                elif not (dismissed and any(found.key in dismissed for found in advisor.findings(document, index))):
-                    fixes.append(advisor.confident_reordering(document, index, keep_first=keep_first))
+                    return advisor.reordering(document, index, force=True, keep_first=keep_first, whole=False)
+                if not (dismissed and any(found.key in dismissed for found in advisor.findings(document, index))):
+                    return advisor.confident_reordering(document, index, keep_first=keep_first)
             except Declined as reason:
-                log.warning(
-                    "line %d is left alone: %s", document.lines.index(document.paragraphs[index].start) + 1, reason
-                )
+                number = document.lines.position(document.paragraphs[index].start).line
+                log.warning("line %d is left alone: %s", number, reason)
+            return None
+
+        readable = [index for index, paragraph in enumerate(document.paragraphs) if not unreadable(paragraph)]
+        fixes = list(self._each(fix_of, document, readable, "Reordering"))
         result = apply_edits(text, [edit for fix in fixes if fix for edit in fix.edits])
         if result != text and not same_but_for_order(document, parse(result, format)):
             raise InputError("reordering would change the document's markup; nothing was changed")

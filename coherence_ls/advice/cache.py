@@ -15,7 +15,7 @@ from coherence_ls.models.protocol import Pair, Row
 log = logging.getLogger(__name__)
 
 FILE = "scores-1.sqlite"
-IN_MEMORY = 20_000
+IN_MEMORY = 100_000
 ON_DISK = 1_000_000
 
 

@@ -38,7 +38,7 @@ def off_topic(evidence: Evidence, texts: Sequence[str], at: int) -> Features | N
     near = _links(evidence, texts, (at - 1, at), (at, at + 1))
     if fmean(near) > evidence.calibration.gates.sentence:
         return None
-    wider = _links(evidence, texts, (max(0, at - 2), at), (at, min(at + 2, len(texts) - 1)))
+    *wider, _ = _links(evidence, texts, (max(0, at - 2), at), (at, min(at + 2, len(texts) - 1)), (at - 1, at + 1))
     rows = _rows(evidence, texts, (at - 1, at), (at, at + 1), (at - 1, at + 1))
     return [*rows, max(near), *wider, max(*near, *wider), float(at == 1), *_shortness(*texts[at - 1 : at + 2])]
 
@@ -112,3 +112,8 @@ SENTENCE_RULES: dict[Rule, Callable[[Evidence, Sequence[str], int], Features | N
     "weak-transition": weak_transition,
 }
 """In the order in which they claim a sentence: the most particular reason first."""
+
+
+def transitions_of(rule: Rule) -> int:
+    """How many transitions a finding explains: the one into its sentence, and for an intruder the one out too."""
+    return 2 if rule == "off-topic" else 1

@@ -57,15 +57,21 @@ class Judge:
 
     def _local(self, passage: Passage) -> list[Verdict]:
         texts, verdicts = passage.texts, []
-        self.evidence.rows(list(pairwise(texts)))  # in one batch
+        self.evidence.rows(list(pairwise(texts)))  # the gates need these first
+        sites = [
+            (rule, at)
+            for rule in filter(self._on, features.SENTENCE_RULES)
+            for at in range(1, len(texts))
+            if passage.exempt.isdisjoint(texts[at - 1 : at + features.transitions_of(rule)])
+        ]
+        seen = self.evidence.each(lambda site: features.SENTENCE_RULES[site[0]](self.evidence, texts, site[1]), sites)
         explained: set[int] = set()  # transitions, each named by its second sentence
-        for rule, look in features.SENTENCE_RULES.items():
-            width = 2 if rule == "off-topic" else 1
+        for rule in features.SENTENCE_RULES:
+            width = features.transitions_of(rule)
             found = [
                 Verdict(rule, at, confidence)
-                for at in range(1, len(texts) if self._on(rule) else 0)
-                if passage.exempt.isdisjoint(texts[at - 1 : at + width])
-                and (confidence := self._confidence(rule, look(self.evidence, texts, at)))
+                for (own, at), values in zip(sites, seen, strict=True)
+                if own == rule and (confidence := self._confidence(rule, values))
             ]
             for verdict in sorted(found, key=lambda verdict: -verdict.confidence):
                 if explained.isdisjoint(span := range(verdict.at, verdict.at + width)):

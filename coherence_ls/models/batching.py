@@ -56,7 +56,7 @@ def run_batched(
         rows: list[list[float]] = network([items[index] for index in batch]).tolist()
         return rows
 
-    pool, threads = _cpu_pool() if device.type == "cpu" else (None, 1)
+    pool, threads = _cpu_pool() if device.type == "cpu" and len(items) > 1 else (None, 1)
     batches = list(length_batches(lengths, device, threads))[::-1]  # the longest first, so that threads end together
     results = pool.map(run, batches) if pool else map(run, batches)
     rows = {

@@ -1,5 +1,6 @@
 """The topic scorer: the cosine of two sentences' MiniLM vectors."""
 
+from array import array
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -35,7 +36,7 @@ class Topic:
         self.embeddings = Embeddings(shape, weights, "embeddings.").to(device)
         layers = (Layer(shape, take(weights, f"encoder.layer.{index}.", _LAYER)) for index in range(shape.layers))
         self.layers = nn.ModuleList(layers).to(device)
-        self.recent: LRUCache[str, list[float]] = LRUCache(512)
+        self.recent: LRUCache[str, array[float]] = LRUCache(8192)
 
     def _encode(self, batch: list[list[int]]) -> Tensor:
         ids = pad(batch, self.device)
@@ -49,7 +50,8 @@ class Topic:
         known = {sentence: self.recent[sentence] for sentence in sentences if sentence in self.recent}
         new = [sentence for sentence in dict.fromkeys(sentences) if sentence not in known]
         tokens = [self.tokenizer.encode(sentence).ids for sentence in new]
-        known.update(zip(new, run_batched(self._encode, tokens, list(map(len, tokens)), self.device), strict=True))
+        rows = run_batched(self._encode, tokens, list(map(len, tokens)), self.device)
+        known.update((sentence, array("f", row)) for sentence, row in zip(new, rows, strict=True))
         self.recent.update(known)
         return torch.tensor([known[sentence] for sentence in sentences])
 

@@ -56,7 +56,8 @@ def _read(raw: str) -> str:
 
 def words(block: Block) -> list[Word]:
     found: list[Word] = []
-    at, previous = 0, None
+    at = 0
+    previous: Role | None = None
     for start, end, role, text in _pieces(block):
         if role is Role.BREAK:
             previous = role  # it becomes part of the gap, and makes that gap a fixed one

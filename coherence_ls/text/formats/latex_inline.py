@@ -74,7 +74,8 @@ class _Walk:
     def _macro(self, node: Any, groups: dict[int, Any], depth: int) -> tuple[int, list[Mark]]:
         """The end of a macro's arguments, and its marks."""
         name, start = node.macroname, node.pos
-        end, arguments = start + 1 + len(name), []
+        end = start + 1 + len(name)
+        arguments: list[Any] = []
         while name.isalpha() or name == "\\" or (name in _ACCENTS and not arguments):
             optional = _OPTIONAL.match(self.text, end)
             end = optional.end() if optional else end
