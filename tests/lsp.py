@@ -10,6 +10,7 @@ import pytest_lsp
 from lsprotocol import types
 
 from tests.support import COMMAND
+from train.driver import keep_code_actions
 
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -27,6 +28,7 @@ class Editor:
         self.uri = (folder / "a.md").as_uri()
         self.texts, self.versions, self.published, self.applied = {}, {}, [], []
         self.client = pytest_lsp.make_test_lsp_client()
+        keep_code_actions(self.client)
         del self.client.protocol.fm.features[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS]
         self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: self.published.append(params))
         self.client.feature(types.WORKSPACE_APPLY_EDIT)(lambda params: self._apply(params))
@@ -100,7 +102,7 @@ class Editor:
     async def actions(self, where=None, only=None):
         where = where or types.Range(types.Position(0, 0), types.Position(0, 0))
         params = types.CodeActionParams(self.identifier, where, types.CodeActionContext([], only))
-        return await self.client.text_document_code_action_async(params)
+        return list(await self.client.text_document_code_action_async(params))
 
     async def action(self, where=None, title="Reorder paragraph"):
         return next(action for action in await self.actions(where) if action.title.startswith(title))

@@ -21,11 +21,20 @@ def megabytes(process: psutil.Process) -> float:
     return 0.0
 
 
+def keep_code_actions(client: LanguageClient) -> None:
+    """lsprotocol takes any code action that has a command for a bare command, and drops the rest of it."""
+    converter = client.protocol._converter
+    converter.register_structure_hook(
+        types.Command | types.CodeAction, lambda action, _: converter.structure(action, types.CodeAction)
+    )
+
+
 class Driver:
     process: psutil.Process
 
     def __init__(self) -> None:
         self.client = LanguageClient("benchmark", "1")
+        keep_code_actions(self.client)
         self.latest: dict[str, types.PublishDiagnosticsParams] = {}
         self.versions: dict[str, int] = {}
         self.peak = 0.0

@@ -20,7 +20,7 @@ from train.script import run
 
 LABELS = {"w": "welcome", "a": "arguable", "x": "wrong"}
 UNFLAGGED = "unflagged"
-PARAGRAPHS_A_FILE = 25
+PARAGRAPHS_A_FILE = 40
 """So that no one author fills the sheet."""
 
 

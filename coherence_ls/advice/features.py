@@ -10,12 +10,11 @@ from statistics import fmean
 
 from coherence_ls.advice.calibration import Rule
 from coherence_ls.advice.evidence import Evidence
-from coherence_ls.advice.ordering import REACH, Proposal, Search, propose
+from coherence_ls.advice.ordering import MOST_SENTENCES, REACH, Proposal, Search, propose
 from coherence_ls.search.problem import Constraints, moved
 from coherence_ls.text.cues import KINDS, opening_connective, opening_reference
 
 Features = list[float]
-LONGEST_SEARCHED = 60
 
 
 def _links(evidence: Evidence, texts: Sequence[str], *pairs: tuple[int, int]) -> list[float]:
@@ -91,7 +90,7 @@ def is_rough(evidence: Evidence, texts: Sequence[str]) -> bool:
 
 
 def better_order(evidence: Evidence, texts: Sequence[str], constraints: Constraints, search: Search) -> Proposal | None:
-    if not 2 <= len(texts) <= LONGEST_SEARCHED:
+    if not 2 <= len(texts) <= MOST_SENTENCES:
         return None
     proposal = propose(evidence, texts, constraints, search, REACH)
     return proposal if proposal and proposal.gain >= evidence.calibration.margin else None

@@ -1,5 +1,6 @@
 """Decide what is wrong with a paragraph, from its sentences alone."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,6 +10,16 @@ from coherence_ls.advice.calibration import Rule, Sensitivity, sigmoid
 from coherence_ls.advice.evidence import Evidence
 from coherence_ls.advice.ordering import Proposal, Search
 from coherence_ls.search.problem import Constraints, Order, moved
+from coherence_ls.text.blocks import NEUTRAL
+
+DOUBT = 2.0
+"""Taken off a finding's log-odds where reading real findings showed the models to be overconfident."""
+_NEUTRAL_WORD = re.compile(rf"\b{NEUTRAL}\b")
+
+
+def _hides_names(texts: Sequence[str]) -> bool:
+    """Whether the sentences hold code or maths: such names often tie them together, and the models see only "X"."""
+    return any(map(_NEUTRAL_WORD.search, texts))
 
 
 @dataclass(frozen=True)
@@ -46,10 +57,10 @@ class Judge:
     sensitivity: Sensitivity
     search: Search
 
-    def _confidence(self, rule: Rule, found: features.Features | None) -> float | None:
+    def _confidence(self, rule: Rule, found: features.Features | None, *, doubtful: bool) -> float | None:
         """The probability of the fault, if that is enough to warn."""
         head = self.evidence.calibration.rules[rule]
-        confidence = 0.0 if found is None else sigmoid(head.logit(found))
+        confidence = 0.0 if found is None else sigmoid(head.logit(found) - DOUBT * doubtful)
         return confidence if found and confidence >= head.thresholds[self.sensitivity] else None
 
     def _on(self, rule: Rule) -> bool:
@@ -71,7 +82,8 @@ class Judge:
             found = [
                 Verdict(rule, at, confidence)
                 for (own, at), values in zip(sites, seen, strict=True)
-                if own == rule and (confidence := self._confidence(rule, values))
+                if own == rule
+                and (confidence := self._confidence(rule, values, doubtful=_hides_names(texts[at - 1 : at + width])))
             ]
             for verdict in sorted(found, key=lambda verdict: -verdict.confidence):
                 if explained.isdisjoint(span := range(verdict.at, verdict.at + width)):
@@ -79,31 +91,41 @@ class Judge:
                     verdicts.append(verdict)
         return sorted(verdicts, key=lambda verdict: verdict.at)
 
-    def _misordered(self, passage: Passage, *, suspect: bool) -> tuple[Proposal | None, float | None]:
+    def _is_rough(self, passage: Passage) -> bool:
+        return self._on("sentence-order") and len(passage.texts) > 2 and features.is_rough(self.evidence, passage.texts)
+
+    def _misordered(self, passage: Passage) -> tuple[Proposal | None, float | None]:
         """A clearly better order, and the confidence of a `sentence-order` finding if there is to be one."""
         texts = passage.texts
-        rough = self._on("sentence-order") and len(texts) > 2 and features.is_rough(self.evidence, texts)
-        proposal = (
-            features.better_order(self.evidence, texts, passage.constraints, self.search) if rough or suspect else None
-        )
-        if not (proposal and rough) or not passage.exempt.isdisjoint(texts[at] for at in moved(proposal.order)):
+        proposal = features.better_order(self.evidence, texts, passage.constraints, self.search)
+        if not (proposal and self._on("sentence-order") and len(texts) > 2):
             return proposal, None
-        return proposal, self._confidence("sentence-order", features.sentence_order(self.evidence, texts, proposal))
+        if not passage.exempt.isdisjoint(texts[at] for at in moved(proposal.order)):
+            return proposal, None
+        # Three sentences are often a list of facts, and are fewer than the rule was fitted on.
+        found, doubtful = (
+            features.sentence_order(self.evidence, texts, proposal),
+            len(texts) == 3 or _hides_names(texts),
+        )
+        return proposal, self._confidence("sentence-order", found, doubtful=doubtful)
 
     def complaints(self, passage: Passage) -> set[tuple[Rule, str]]:
         """Each rule that would fire and its sentence; for `sentence-order`, which has the whole paragraph, none."""
         if len(passage.texts) < 2:
             return set()
         found: set[tuple[Rule, str]] = {(verdict.rule, passage.texts[verdict.at]) for verdict in self._local(passage)}
-        return found | {("sentence-order", "")} if self._misordered(passage, suspect=False)[1] else found
+        misordered = self._is_rough(passage) and self._misordered(passage)[1]
+        return found | {("sentence-order", "")} if misordered else found
 
     def verdicts(self, passage: Passage) -> list[Verdict]:
         texts = passage.texts
         if len(texts) < 2:
             return []
         local = self._local(passage)
-        suspect = any(verdict.rule != "wrong-connective" for verdict in local)
-        proposal, confidence = self._misordered(passage, suspect=suspect)
+        rough = self._is_rough(passage)
+        if not rough and all(verdict.rule == "wrong-connective" for verdict in local):
+            return local
+        proposal, confidence = self._misordered(passage)
         if proposal is None or not (local or confidence):
             return local
         left = self.complaints(passage.reordered(proposal.order))
@@ -113,7 +135,7 @@ class Judge:
         cured = [verdict for verdict in local if (verdict.rule, texts[verdict.at]) not in left]
         movers = moved(proposal.order)
         stray = [verdict.rule for verdict in cured if [verdict.at] == movers] == ["off-topic"]
-        if confidence is None or stray:
+        if confidence is None or stray or not (rough or cured):
             return [Verdict(v.rule, v.at, v.confidence, proposal.order) if v in cured else v for v in local]
         # One cause, one finding: the order stands for everything that it cures.
         kept = [verdict for verdict in local if verdict not in cured]

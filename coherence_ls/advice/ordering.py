@@ -1,6 +1,6 @@
 """Find a better order for a paragraph's sentences, and measure how much better it is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Literal
@@ -13,7 +13,7 @@ from coherence_ls.search.problem import Constraints, Order, Problem, moved, sing
 Search = Literal["beam", "greedy"]
 
 MOST_SENTENCES = 40
-"""The longest paragraph that is reordered on request. The cost grows with the square."""
+"""The longest paragraph that is searched. The cost grows with the square."""
 REACH = 7
 """Unasked, only sentences this near each other are compared, so that an edit costs a bounded number of pairs."""
 MOVE_COST = 0.75
@@ -46,8 +46,15 @@ def problem_of(evidence: Evidence, texts: Sequence[str], constraints: Constraint
     return Problem(follows, before, constraints)
 
 
+def _climb(problem: Problem, order: Order, worth: Callable[[Order], float]) -> Order:
+    """Move one sentence at a time while that helps. In a long paragraph the beam passes some over."""
+    while (better := max([order, *single_moves(problem.constraints, order)], key=worth)) != order:
+        order = better
+    return order
+
+
 def best_order(problem: Problem, search: Search = "beam") -> Order:
-    return greedy_search(problem) if search == "greedy" else beam_search(problem)[0]
+    return greedy_search(problem) if search == "greedy" else _climb(problem, beam_search(problem)[0], problem.value)
 
 
 def gain_of(evidence: Evidence, texts: Sequence[str], order: Order) -> float:
@@ -80,10 +87,8 @@ def propose(
         return problem.value(order) - MOVE_COST * len(moved(order))
 
     found = [greedy_search(problem)] if search == "greedy" else beam_search(problem)
-    order = max([current, *found], key=worth)
-    # The search does not know the cost of a move: a step from either end may be worth more.
-    nearby = (near for start in (current, order) for near in single_moves(constraints, start))
-    order = max([order, *nearby], key=worth) if len(texts) <= MOST_SENTENCES else order
+    # The search does not know the cost of a move, so a step from the author's order may be worth more.
+    order = _climb(problem, max([current, *found, *single_moves(constraints, current)], key=worth), worth)
     if order == current or problem.value(order) - problem.value(current) < evidence.calibration.margin:
         return None
     return Proposal(order, gain_of(evidence, texts, order))

@@ -19,12 +19,13 @@ _KIND_OF = {words: kind for kind, members in CONNECTIVES.items() for words in me
 _CONNECTIVE = re.compile(rf"({'|'.join(_KIND_OF)}), (?=\S)")
 
 _REFERENCE = re.compile(r"(?:This|These|That|Those|They|Their|Such|It|Its|He|His|She|Her)\b(?!-)")
-# Openers that point at the document, the present day or nothing at all.
+# Openers that point at the document, the present day, all of the sentence before, or nothing at all.
 _NO_ANTECEDENT = re.compile(
     r"""(?:This|These)\ (?:\w+\ )?(?:paper|article|section|chapter|document|documentation|guide|tutorial|post|page
         |book|report|study|work|essay|manual|project|package|library|module|repository|repo|release|PEP|proposal
         |year|month|week|morning|evening|days|time)s?\b
     | Those\ (?:who|of|with|in|that|interested)\b
+    | (?:This|That)\ (?:\w+\ )?means\b
     | That\ (?:said|being\ said|is,)
     | It(?:'s|\ (?:is|was|seems|appears|(?:\w+\ ){1,2}be(?:en)?))\ (?:[\w-]+,?\ ){0,4}(?:that|to|whether|how|why|if)\b
     | It(?:'s|\ is)\ worth\b
