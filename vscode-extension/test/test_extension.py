@@ -17,11 +17,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support import EXAMPLE, ORDERED, ROOT, launch_chromium, program
 
-expect.set_options(timeout=180_000)
+WAIT_SECONDS = 120
+expect.set_options(timeout=WAIT_SECONDS * 1000)
 
 
 def until(condition):
-    deadline = time.monotonic() + 180
+    deadline = time.monotonic() + WAIT_SECONDS
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.1)
@@ -42,6 +43,7 @@ def vscode(folder, *, server_on_path=True, trusted=True, **settings):
         "workbench.startupEditor": "none",
         "workbench.secondarySideBar.defaultVisibility": "hidden",
         "chat.disableAIFeatures": True,
+        "breadcrumbs.enabled": False,
         "editor.minimap.enabled": False,
         "files.autoSave": "afterDelay",
         "files.autoSaveDelay": 100,
@@ -57,7 +59,8 @@ def vscode(folder, *, server_on_path=True, trusted=True, **settings):
     command.append(f"--extensions-dir={folder}/extensions")
     folders = [part for part in os.environ["PATH"].split(os.pathsep) if not Path(part, "coherence-ls").exists()]
     path = [str(Path(command[0]).parent), *[str(Path(sys.executable).parent)] * server_on_path, *folders]
-    environment = os.environ | {"PATH": os.pathsep.join(path), "EXTENSIONS_GALLERY": "{}"}
+    # Without VSCODE_CLI, VS Code takes its PATH from a login shell.
+    environment = os.environ | {"PATH": os.pathsep.join(path), "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
     subprocess.run([*command, "--install-extension", package], env=environment, check=True)
     quiet = ["--auth=none", "--disable-telemetry", "--disable-update-check", f"--bind-addr=127.0.0.1:{port}"]
     with subprocess.Popen([*command, *quiet], env=environment, start_new_session=True) as server:
@@ -65,10 +68,10 @@ def vscode(folder, *, server_on_path=True, trusted=True, **settings):
             until(lambda: listening(port))
             with sync_playwright() as playwright:
                 page = launch_chromium(playwright).new_page(viewport={"width": 1180, "height": 560})
-                page.set_default_timeout(180_000)
+                page.set_default_timeout(WAIT_SECONDS * 1000)
                 page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
-                payload = json.dumps([["openFile", f"vscode-remote://{file}"]])
-                page.goto(f"http://127.0.0.1:{port}/?folder={workspace}&payload={payload}")
+                page.goto(f"http://127.0.0.1:{port}/?folder={workspace}")
+                page.get_by_role("treeitem", name=file.name).dblclick()
                 try:
                     yield page, file
                 finally:
@@ -77,14 +80,10 @@ def vscode(folder, *, server_on_path=True, trusted=True, **settings):
             os.killpg(server.pid, signal.SIGKILL)
 
 
-def palette(page, text, row):
-    page.keyboard.press("F1")
-    page.locator(".quick-input-box input").fill(text)
-    page.locator(".quick-input-list .monaco-list-row", has_text=row).first.click()
-
-
 def command(page, title):
-    palette(page, f">{title}", title)
+    page.keyboard.press("F1")
+    page.locator(".quick-input-box input").fill(f">{title}")
+    page.locator(".quick-input-list .monaco-list-row", has_text=title).first.click()
 
 
 def status(page):
@@ -100,7 +99,7 @@ def test_underline_fix_undo_preview_and_report(tmp_path):
         original = file.read_text()
         expect(status(page)).to_contain_text("2 findings")
         expect(page.locator(".squiggly-warning").first).to_be_attached()
-        command(page, "View: Toggle Primary Side Bar Visibility")
+        page.keyboard.press("Control+b")
         page.locator(".view-line", has_text="The harbour").first.click()
         for rule in ("off-topic", "sentence-order"):
             page.keyboard.press("F8")
