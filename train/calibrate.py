@@ -52,7 +52,9 @@ PLANTED: dict[Rule, dict[str, float]] = {
 MARGIN = 2.0
 SENTENCES = 5000
 FEWEST_SENTENCES = 200
-FEWEST_EXAMPLES = 15
+FEWEST_EXAMPLES = 8
+TO_REPLACE = 60
+"""Examples of each class from which a team's documents replace a shipped head."""
 
 Site = tuple[Sequence[str], int]
 _APPLIES: dict[Rule, Callable[[Sequence[str], int], object]] = {
@@ -180,7 +182,7 @@ class Calibrator:
         faulty, sound, per_hundred = self._examples(rule)
         positives, negatives = list(filter(None, faulty)), list(filter(None, sound))
         head: Head | None = self.start.rules.get(rule) if self.start else None
-        if min(len(positives), len(negatives)) >= FEWEST_EXAMPLES * (4 if head else 1):
+        if min(len(positives), len(negatives)) >= (TO_REPLACE if head else FEWEST_EXAMPLES):
             rate = self.evidence.calibration.fault_rate
             odds = rate / (1 - rate) * (len(positives) / len(faulty)) / (len(negatives) / len(sound))
             head, logits = fit_head(positives, negatives, odds), held_out_logits(positives, negatives, odds)

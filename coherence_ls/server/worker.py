@@ -9,7 +9,8 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import islice
 from typing import BinaryIO
 
 from coherence_ls.advice.advisor import Advisor
@@ -25,6 +26,8 @@ log = logging.getLogger("coherence_ls.worker")
 
 PAIRS_AT_ONCE = 12
 """Few, so that a new edit never waits long for the batch under way."""
+PARAGRAPHS_AT_ONCE = 8
+"""The paragraph at the last edit goes alone, and those further off in ever larger groups, up to this."""
 QUIET_SECONDS = 0.5
 """Work that ends sooner shows no progress, which would flash at every pause in typing."""
 SEND_EVERY = 0.1
@@ -87,13 +90,16 @@ class Worker:
             job.document = jobs.parsed(snapshot.text, snapshot.format)
             job.waiting = deque(jobs.nearest_first(job.document, snapshot.focus))
         ready: dict[int, m.Analysed] = {}
-        sent = 0.0
+        sent, count = 0.0, 1
+        work = partial(jobs.analyse, advisor, job.document)
         try:
             while job.waiting:
                 self._before_batch(0, 1)
-                analysed = jobs.analyse(advisor, job.document, job.waiting[0])
-                ready[job.document.paragraphs[job.waiting.popleft()].start] = analysed
-                if job.waiting and (analysed.notes or time.monotonic() - sent > SEND_EVERY):
+                for analysed in advisor.evidence.each(work, list(islice(job.waiting, count))):
+                    ready[job.document.paragraphs[job.waiting.popleft()].start] = analysed
+                count = min(2 * count, PARAGRAPHS_AT_ONCE)
+                found = any(analysed.notes for analysed in ready.values())
+                if job.waiting and (found or time.monotonic() - sent > SEND_EVERY):
                     self.send(m.Results(snapshot.uri, snapshot.stamp, ready, done=False))
                     ready, sent = {}, time.monotonic()
                     if sent - self.started > QUIET_SECONDS:

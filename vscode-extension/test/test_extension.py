@@ -104,9 +104,9 @@ def test_underline_fix_undo_preview_and_report(tmp_path):
         for rule in ("off-topic", "sentence-order"):
             page.keyboard.press("F8")
             expect(page.locator(".marker-widget")).to_contain_text(rule)
+        page.screenshot(path=os.environ.get("SCREENSHOT", tmp_path / "screenshot.png"))
         page.keyboard.press("Control+.")
         expect(page.locator(".action-widget .monaco-list-row.focused")).to_contain_text("Reorder paragraph")
-        page.screenshot(path=os.environ.get("SCREENSHOT", tmp_path / "screenshot.png"))
         page.keyboard.press("Enter")
         until(lambda: reordered(file))
         assert sorted(file.read_text().split()) == sorted(original.split())
