@@ -31,6 +31,7 @@ CASES = [
     ("latex", "\\begin{table}\nOne. Two.\n\n\\end{table}\n\\begin{itemize}\n\\item ¶⟦Sow it.⟧\n\\item[b] ¶⟦Reap it.⟧\n\\end{itemize}", None),
     ("latex", "¶⟦It cost $5.⟧\n\n\\begin{tab\n\n¶⟦It was \\emph{dear.⟧\n\n¶⟦We paid.\\footnote\n{Late. Again.}⟧ ⟦It came.⟧", None),
     ("latex", "¶⟦It is $a and\n\\begin{equation}\nb\n\\end{equation}\nSo on.⟧", "It is X"),
+    ("latex", "¶⟦We use⟧\n\\[\n\\begin{array}{l} a \\end{array}\n\\]\n¶⟦It is $\\begin{cases} b \\end{cases}$ here.⟧", "We use It is X here."),
     ("rst", "Rye\n===\n\n¶⟦Call :py:func:`a.b` on ``C. D``.⟧ ⟦See `the *mill <a.b>`_ [1]_::⟧\n\n  Code. More.\n\n.. No. Prose.", "Call X on X. See the *mill:"),
     ("rst", ".. function:: f(a)\n   :async:\n\n   ¶⟦Mill *the\n   rye*.⟧\n\n   .. warning:: ¶⟦It is loud.⟧\n\n.. code:: c\n\n   A b. C d.\n\n.. include:: missing", "Mill the rye. It is loud."),
 ]  # fmt: skip

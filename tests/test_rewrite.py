@@ -57,6 +57,8 @@ def test_reordering_keeps_the_layout(format, source, order, expected):
         ("latex", "Rye is dark. \\bfseries Oats are pale."),
         ("latex", "Rye is dark. Oats are \\emph{pale."),
         ("latex", "Rye is dark.} Oats are pale."),
+        ("latex", "Rye is dark.\\] Oats are pale."),
+        ("latex", "`Rye is dark. Oats are pale."),
         ("rst", "Rye is *dark. Oats are* pale."),
     ],
 )

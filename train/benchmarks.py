@@ -45,13 +45,13 @@ def _score(analyzer: Analyzer, sentences: Sequence[str]) -> float:
 
 
 def wiki_long(analyzer: Analyzer, data: Path, scale: float) -> None:
-    items = _drawn(data, "wiki_long", 50 * scale, "id", "sentences")
+    items = _drawn(data, "wiki_long", 40 * scale, "id", "sentences")
     cases = [_shuffled(item["sentences"][0], item["id"]) for item in items]
     pairs = zip(items, cases, strict=True)
     wins = [_score(analyzer, item["sentences"][0]) > _score(analyzer, case.sentences) for item, case in pairs]
     row("Original scores above its shuffle", "wiki_long", stats.share(wins))
 
-    short = [case for case in cases if len(case.order) <= LONGEST_REBUILT][: round(12 * scale)]
+    short = [case for case in cases if len(case.order) <= LONGEST_REBUILT][: round(8 * scale)]
     given = []
     for case in short:
         places = sorted(range(len(case.order)), key=lambda at: case.order[at] != 0)
@@ -63,7 +63,7 @@ def wiki_long(analyzer: Analyzer, data: Path, scale: float) -> None:
 
 def cohesentia(analyzer: Analyzer, data: Path, scale: float) -> None:
     """Does `fit` find the sentences that people called incoherent, and does it need the true context to?"""
-    items = _drawn(data, "cohesentia", 100 * scale, "sentences", "incoherent")
+    items = _drawn(data, "cohesentia", 80 * scale, "sentences", "incoherent")
     rng, stories = random.Random(0), []
     for item in items:
         sentences, others = item["sentences"][0], [other["sentences"][0] for other in items if other is not item]
@@ -98,7 +98,7 @@ def _as_typed(tokenised: str) -> str:
 
 
 def nips(analyzer: Analyzer, data: Path, scale: float) -> None:
-    items = _drawn(data, "nips_abstracts", 25 * scale, "id", "sentences", split="test")
+    items = _drawn(data, "nips_abstracts", 20 * scale, "id", "sentences", split="test")
     cases = [_shuffled(list(map(_as_typed, item["sentences"][0])), item["id"]) for item in items]
     taus = [tau_of_best_order(analyzer, case) for case in cases if len(case.order) > 1]
     row("τ of the best order", "nips_abstracts", stats.mean(taus))

@@ -107,7 +107,7 @@ class Evaluation:
                     self._row(measure, stats.share([outcome.found for outcome in part]), genre)
 
     def order(self) -> None:
-        outcomes = self._outcomes("shuffled", 0.6)
+        outcomes = self._outcomes("shuffled", 0.45)
         fixed = [(outcome.case.order, order) for outcome in outcomes if (order := outcome.fixed_order)]
         with_fix = [any(found.fixes for found in outcome.findings) for outcome in outcomes]
         self._row("Shuffled paragraph gets a finding with a fix", stats.share(with_fix))

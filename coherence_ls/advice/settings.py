@@ -13,7 +13,7 @@ from coherence_ls.advice.calibration import RULES, Rule, Sensitivity
 from coherence_ls.advice.ordering import Search
 
 Severity = Literal["off", "hint", "information", "warning", "error"]
-DEFAULT_SEVERITY: dict[Rule, Severity] = dict.fromkeys(RULES, "warning")
+DEFAULT_SEVERITY: dict[Rule, Severity] = {rule: "off" if rule == "unclear-reference" else "warning" for rule in RULES}
 
 
 class Settings(BaseModel, frozen=True, extra="forbid", strict=True):

@@ -118,7 +118,7 @@ class Paragraph:
                     brackets[found[0]].append(index)
                 elif waiting := brackets[_OPENER[found[0]]]:
                     yield waiting.pop(), index
-        for index in (*markup[:1], *brackets['"'][:1], *brackets["("][:1]):
+        for index in (*markup[:1], *(index for opener in "\"'(" for index in brackets[opener][:1])):
             yield index, len(self.texts)
 
 

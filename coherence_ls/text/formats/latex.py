@@ -27,11 +27,15 @@ _STATEMENTS = (
     r"|input|include|includegraphics|setlength|setcounter|hypersetup|lstset|lstinputlisting|par|newpage|clearpage"
     r"|appendix|vspace|(?:big|med|small)skip|[gex]?def\s*\\[A-Za-z@]+[#\d]*"
 )
+# Maths may hold environments, comments and line ends, but no blank line.
+_IN_MATHS = r"(?:\\[^()\[\]]|%[^\r\n]*|[^\\$%\r\n]|(?:\r\n|\r|\n)(?![ \t]*[\r\n]))"
 _SCAN = re.compile(
     rf"""(?P<blank>(?:\r\n|\r(?!\n)|\n)[ \t]*(?=[\r\n]))
     | (?P<comment>%[^\r\n]*)
     | (?P<code>\\(?:verb\*?|lstinline(?:\[[^\]\n]{{0,99}}\])?)(?P<fence>[^A-Za-z\s{{*\[])[^\r\n]{{0,500}}?(?P=fence)
         | \\(?:url|path|lstinline|mintinline\{{\w+\}})\{{[^{{}}\r\n]{{0,2000}}\}})
+    | (?P<display>\\\[(?:{_IN_MATHS}|\$){{0,9999}}+\\\] | \$\${_IN_MATHS}{{1,9999}}+\$\$)
+    | (?P<maths>\\\({_IN_MATHS}{{0,9999}}+\\\) | \${_IN_MATHS}{{1,9999}}+\$)
     | \\href\{{(?P<address>[^{{}}\r\n]{{1,2000}})\}}
     | \\(?P<edge>begin|end)(?![A-Za-z])[ ]?(?:\{{(?P<name>[^{{}}\s]{{1,60}})\}}|\{{?[A-Za-z*]*)
     | (?P<disabled>\\iffalse\b)
@@ -123,8 +127,8 @@ class _Scanner:
             yield from (Block(Kind.COMMENT, found.start(), found[0]) for found in comments)
         while found := _SCAN.search(self.source, at):
             at, name = found.end(), found["name"] or ""
-            if found["code"]:
-                self.opaque.append(Mark(*found.span(), Role.WORD, NEUTRAL))
+            if found["code"] or found["maths"] or found["display"]:
+                self.opaque.append(Mark(*found.span(), Role.DISPLAY if found["display"] else Role.WORD, NEUTRAL))
             elif found["address"]:
                 self.opaque.append(Mark(*found.span("address"), Role.WORD))
             elif found["edge"] == "begin" and _MATHS.fullmatch(name) and (end := self._end_of(name, at)):

@@ -134,6 +134,6 @@ def inline_marks(text: str, opaque: list[Mark]) -> tuple[Mark, ...]:
     masked = "".join([*parts, text[at:]]).replace("\r\n", " \n").replace("\r", "\n")
     nodes = walker.LatexWalker(masked, latex_context=_NO_MACROS, tolerant_parsing=True).get_latex_nodes()[0]
     marks = list(_Walk(masked).marks(nodes, 0))
-    # The parser passes over a brace that closes a group from an earlier paragraph. Marks that hold one come first.
-    strays = [Mark(*found.span(), Role.CLOSE) for found in re.finditer(r"\}", masked)]
+    # The parser passes over the end of a group or of maths from an earlier paragraph. Marks that hold one come first.
+    strays = [Mark(*found.span(), Role.CLOSE) for found in re.finditer(r"\}|\\[\])]", masked)]
     return (*opaque, *marks, *strays)
