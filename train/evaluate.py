@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import get_args
 
 from coherence_ls import Analyzer, Finding, Settings
-from coherence_ls.advice.calibration import Sensitivity
+from coherence_ls.advice.calibration import RULES, Sensitivity
 from coherence_ls.text.rewrite import apply_edits
 from train import benchmarks, stats
 from train.corpus import Document, read_corpus, read_file
@@ -125,9 +125,11 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--model", default="default")
     parser.add_argument("--sensitivity", choices=get_args(Sensitivity), default="default")
+    parser.add_argument("--all-rules", action="store_true", help="switch on the rules that are off by default")
     parser.add_argument("--device", default="auto")
     args = parser.parse_args()
-    analyzer = Analyzer(args.model, args.device, settings=Settings(sensitivity=args.sensitivity))
+    settings = Settings(sensitivity=args.sensitivity, rules=dict.fromkeys(RULES if args.all_rules else (), "warning"))
+    analyzer = Analyzer(args.model, args.device, settings=settings)
     scale = args.scale
 
     if args.develop:

@@ -30,7 +30,7 @@ def _shown(document: Document, paragraph: Paragraph, at: int) -> str:
     return " ".join(parts[max(0, at - 3) : at + 3])
 
 
-def make(folder: Path, out: Path, count: int) -> None:
+def make(folder: Path, out: Path, count: int, most_sentences: int) -> None:
     analyzer, rng = Analyzer(settings=Settings(rules=dict.fromkeys(RULES, "warning"))), random.Random(0)
     flagged: list[tuple[str, str]] = []
     others: list[tuple[str, str]] = []
@@ -46,7 +46,7 @@ def make(folder: Path, out: Path, count: int) -> None:
                 flagged += [(found.rule, _shown(document, paragraph, at)) for found in own]
                 if at and not own and not quiet_reason(paragraph) and sentence.text not in exempt_sentences(paragraph):
                     others.append((UNFLAGGED, _shown(document, paragraph, at)))
-        if len(flagged) >= count:
+        if len(flagged) >= count or sentences >= most_sentences:
             break
     print(f"{len(flagged)} findings in {sentences:,} sentences")
     items = flagged[:count] + rng.sample(others, min(len(others), count, len(flagged)))
@@ -72,9 +72,10 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the folder of the sheet, its key and its labels")
     parser.add_argument("--documents", type=Path, help="make a sheet from these, with every rule on; else tally")
     parser.add_argument("--count", type=int, default=60)
+    parser.add_argument("--sentences", type=int, default=100_000, help="stop after this many, with fewer findings")
     args = parser.parse_args()
     if args.documents:
-        make(args.documents, args.out, args.count)
+        make(args.documents, args.out, args.count, args.sentences)
     else:
         tally(args.out)
 

@@ -13,13 +13,15 @@ from coherence_ls.advice.calibration import RULES, Rule, Sensitivity
 from coherence_ls.advice.ordering import Search
 
 Severity = Literal["off", "hint", "information", "warning", "error"]
-DEFAULT_SEVERITY: dict[Rule, Severity] = {rule: "off" if rule == "unclear-reference" else "warning" for rule in RULES}
+OFF_BY_DEFAULT = ("unclear-reference", "wrong-connective")
+"""Their findings on real prose were nearly all wrong."""
+DEFAULT_SEVERITY: dict[Rule, Severity] = {rule: "off" if rule in OFF_BY_DEFAULT else "warning" for rule in RULES}
 
 
 class Settings(BaseModel, frozen=True, extra="forbid", strict=True):
     version: Literal[1] = Field(default=1, description="The format of the settings.")
     sensitivity: Sensitivity = Field(
-        default="default", description="How readily to warn: about 0.5, 1.2 or 3 warnings per 100 sound sentences."
+        default="default", description="How readily to warn: at most about 0.5, 1.2 or 3 times in 100 sound sentences."
     )
     rules: dict[Rule, Severity] = Field(default={}, description="The severity of each rule, or off.")
     run: Literal["on-type", "on-save"] = Field(default="on-type", description="When the editor's text is checked.")

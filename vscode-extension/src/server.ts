@@ -65,7 +65,7 @@ export class Locator {
   }
 
   async offerToInstall(): Promise<string | undefined> {
-    const question = "coherence-ls needs its server. Install it into an environment of its own (about 1 GB)?";
+    const question = "coherence-ls needs its server. Install it into an environment of its own (about 1.3 GB)?";
     if (!(await vscode.window.showInformationMessage(question, "Install"))) {
       return undefined;
     }
