@@ -1,8 +1,21 @@
 """Check the flow of prose. `Analyzer` is the Python interface; importing it does not import torch."""
 
-from coherence_ls.advice.analyzer import Analyzer
-from coherence_ls.advice.results import Finding, ParagraphScore
-from coherence_ls.advice.settings import Settings
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from coherence_ls.errors import CoherenceError
 
+if TYPE_CHECKING:
+    from coherence_ls.advice.analyzer import Analyzer
+    from coherence_ls.advice.results import Finding, ParagraphScore
+    from coherence_ls.advice.settings import Settings
+
 __all__ = ["Analyzer", "CoherenceError", "Finding", "ParagraphScore", "Settings"]
+_HOMES = {"Analyzer": "analyzer", "Finding": "results", "ParagraphScore": "results", "Settings": "settings"}
+
+
+def __getattr__(name: str) -> Any:
+    """The names load on first use, so that the server can answer an editor before they do."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.advice.{_HOMES[name]}"), name)

@@ -68,13 +68,23 @@ def _row(measure: str, seconds: float, against: float, name: str) -> None:
     print(f"| {measure} | {seconds:.2f} s | {against / seconds:.1f} times faster than {name} |", flush=True)
 
 
+def _start_up() -> None:
+    loading = float(subprocess.run([sys.executable, "-c", LOAD], capture_output=True, check=True).stdout)
+    request = b'{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}}'
+    started = time.perf_counter()
+    with subprocess.Popen([*COMMAND, "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        assert server.stdin and server.stdout
+        server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(request), request))
+        server.stdin.flush()
+        server.stdout.readline()
+        _row("Server: from its start to the answer to `initialize`", time.perf_counter() - started, loading, "loading")
+        server.kill()
+    print(f"| Loading the models | {loading:.2f} s | |")
+
+
 async def _server(paragraphs: list[list[str]], others: list[list[str]], cache: Path, baseline: float) -> None:
     rng = random.Random(1)
-    loading = float(subprocess.run([sys.executable, "-c", LOAD], capture_output=True, check=True).stdout)
-    started = time.perf_counter()
     async with serving(cache) as driver:
-        _row("Server: from its start to the answer to `initialize`", time.perf_counter() - started, loading, "loading")
-        print(f"| Loading the models | {loading:.2f} s | |")
         driver.open(URI, text_of(paragraphs))
         await driver.answered(URI)
         await driver.idle()
@@ -126,9 +136,14 @@ async def _server(paragraphs: list[list[str]], others: list[list[str]], cache: P
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="a JSON Lines file of documents not used for tuning")
-    documents = read_file(parser.parse_args().data)
+    parser.add_argument("--start-up", action="store_true", help="time only the start")
+    args = parser.parse_args()
+    documents = read_file(args.data)
     paragraphs, others = excerpt(documents, WORDS), excerpt(documents[::-1], WORDS)
     print(f"{hardware()}\n\n| Measure | Figure | Ratio |\n| --- | --: | --- |")
+    _start_up()
+    if args.start_up:
+        return
     with tempfile.TemporaryDirectory() as folder:
         file, cache = Path(folder, "text.md"), Path(folder, "cache")
         file.write_text(text_of(paragraphs), encoding="utf-8")

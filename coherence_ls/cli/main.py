@@ -10,8 +10,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import get_args
 
-from coherence_ls.advice.calibration import Sensitivity
-from coherence_ls.advice.ordering import Search
 from coherence_ls.errors import CoherenceError
 from coherence_ls.logs import start_logging
 from coherence_ls.paths import NAME, log_file
@@ -20,6 +18,9 @@ log = logging.getLogger(__name__)
 
 
 def _parser() -> argparse.ArgumentParser:
+    from coherence_ls.advice.calibration import Sensitivity
+    from coherence_ls.advice.ordering import Search
+
     parser = argparse.ArgumentParser(prog=NAME, description="Check the flow of prose, on your own machine.")
     parser.add_argument("--version", action="version", version=f"{NAME} {version(NAME)}")
     parser.add_argument("--stdio", action="store_true", help="run the language server")
@@ -63,15 +64,16 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = _parser()
-    args = parser.parse_args(argv)
-    if bool(args.command) == args.stdio:
-        parser.error("give either a command or --stdio")
+    argv = sys.argv[1:] if argv is None else argv
     start_logging()
-    if args.stdio:
-        from coherence_ls.server.main import serve
+    if list(argv) == ["--stdio"]:  # before the parser, whose imports an editor should not wait for
+        from coherence_ls.server.handshake import serve
 
         serve()
+    parser = _parser()
+    args = parser.parse_args(argv)
+    if args.stdio or not args.command:
+        parser.error("give either a command or --stdio")
 
     from coherence_ls.cli import commands
     from coherence_ls.cli.terminal import complain

@@ -3,11 +3,10 @@
 import asyncio
 import logging
 import os
-import sys
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 import psutil
 from lsprotocol import types
@@ -20,7 +19,7 @@ from coherence_ls.advice import dismissals
 from coherence_ls.paths import NAME, log_file
 from coherence_ls.server import commands, present
 from coherence_ls.server.buffers import Buffer
-from coherence_ls.server.messages import claim_stdout
+from coherence_ls.server.handshake import DISMISS_COMMAND, FIX_COMMAND, Replay
 from coherence_ls.server.session import SECTION, Session, own_settings
 from coherence_ls.text.formats import format_of
 
@@ -31,6 +30,15 @@ WATCH_EDITOR_EVERY = 2
 
 
 class Protocol(LanguageServerProtocol):
+    answered: int | str | None = None
+    """The `initialize` request that the handshake has answered. pygls still has to see it."""
+
+    def _send_response(self, msg_id: int | str, result: Any = None, error: Any = None) -> None:
+        if msg_id == self.answered:
+            self.answered = None
+        else:
+            super()._send_response(msg_id, result, error)
+
     def structure_message(self, data: dict[str, Any]) -> Any:
         try:
             return super().structure_message(data)
@@ -42,7 +50,6 @@ class Protocol(LanguageServerProtocol):
 
 class Server(LanguageServer):
     def __init__(self) -> None:
-        # Full sync: pygls splits lines at more characters than editors do, which corrupts its incremental copy.
         super().__init__(NAME, version(NAME), types.TextDocumentSyncKind.Full, protocol_cls=Protocol)
         self.session = Session(self)
         self.watching: asyncio.Task[None] | None = None
@@ -158,18 +165,18 @@ def hover(params: types.HoverParams) -> types.Hover | None:
     return present.hover(buffer, params.position) if buffer else None
 
 
-@server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=present.ACTION_KINDS))
+@server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
 def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
     buffer = session.buffers.get(params.text_document.uri)
     return present.code_actions(buffer, params) if buffer else []
 
 
-@server.command(present.FIX_COMMAND)
+@server.command(FIX_COMMAND)
 async def fix(arguments: present.FixArguments) -> list[types.TextEdit] | None:
     return await commands.fix(session, arguments)
 
 
-@server.command(present.DISMISS_COMMAND)
+@server.command(DISMISS_COMMAND)
 def dismiss(arguments: present.DismissArguments) -> None:
     commands.dismiss(session, arguments)
 
@@ -180,6 +187,7 @@ def shutdown(params: None) -> None:
     session.buffers.clear()
 
 
-def serve() -> None:
-    server.start_io(sys.stdin.buffer, claim_stdout())
+def run(source: Replay, output: BinaryIO, answered: int | str | None) -> None:
+    cast(Protocol, server.protocol).answered = answered
+    server.start_io(cast(BinaryIO, source), output)
     os._exit(0 if server.protocol._shutdown else 1)

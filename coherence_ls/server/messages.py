@@ -1,11 +1,8 @@
 """What the server and its worker process say to each other, and how."""
 
-import os
 import pickle
 import struct
-import sys
 from dataclasses import dataclass
-from typing import BinaryIO
 
 from coherence_ls.advice.calibration import Rule
 from coherence_ls.advice.results import Fix, FixKind
@@ -111,10 +108,3 @@ FromWorker = Results | Failed | FixMade | Status
 def frame(message: ToWorker | FromWorker) -> bytes:
     body = pickle.dumps(message)
     return HEADER.pack(len(body)) + body
-
-
-def claim_stdout() -> BinaryIO:
-    """The real standard output. Whatever a library prints after this, from Python or C, goes to standard error."""
-    stream = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    return stream

@@ -9,11 +9,8 @@ from coherence_ls.advice.results import FixKind
 from coherence_ls.advice.wording import describe_fit
 from coherence_ls.paths import NAME, rules_page
 from coherence_ls.server.buffers import Buffer
+from coherence_ls.server.handshake import DISMISS_COMMAND, FIX_COMMAND
 from coherence_ls.server.messages import Note
-
-FIX_COMMAND = "coherence-ls.fix"
-DISMISS_COMMAND = "coherence-ls.dismiss"
-ACTION_KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
 
 
 @dataclass

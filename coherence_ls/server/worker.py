@@ -20,6 +20,7 @@ from coherence_ls.errors import CoherenceError, ModelError
 from coherence_ls.logs import start_logging
 from coherence_ls.server import jobs
 from coherence_ls.server import messages as m
+from coherence_ls.server.handshake import claim_stdout
 from coherence_ls.text.document import Document
 
 log = logging.getLogger("coherence_ls.worker")
@@ -154,7 +155,7 @@ def _listen(stream: BinaryIO, worker: Worker) -> None:
 
 
 def main() -> None:
-    output, lock = m.claim_stdout(), threading.Lock()
+    output, lock = claim_stdout(), threading.Lock()
     start_logging()
     if hasattr(os, "nice"):
         os.nice(5)  # the editor comes first
