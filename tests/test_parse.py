@@ -112,8 +112,8 @@ def test_where_flow_is_not_expected(source, reason):
 @pytest.mark.parametrize(
     ("source", "limit"),
     [("word " * 40_000, "100,000 characters"), ("word " * 4_000, "10,000 characters"), ("It is. " * 1_100, "1,000 sentences"),
-     ("a\n\n" * 4_000_000, "10 MB")],
-    ids=["paragraph", "sentence", "sentences", "file"],
+     ("a\n\n" * 4_000_000, "10 MB"), ("a" + "{" * 90_000, "a word is longer")],
+    ids=["paragraph", "sentence", "sentences", "file", "word"],
 )  # fmt: skip
 def test_past_a_limit_the_limit_is_named(format, source, limit):
     with pytest.raises(InputError, match=limit):

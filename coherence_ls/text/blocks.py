@@ -70,8 +70,8 @@ def kind_inside(*, quotation: bool, step: bool, nested: bool) -> Kind:
 
 def check_length(text: str, line: int) -> None:
     """Refuse a paragraph past the limit before its markup is parsed. An embedded image does not count."""
-    if len(text) > limits.PARAGRAPH_CHARACTERS:
-        limits.check_paragraph(len(_EMBEDDED_FILE.sub("", text)), line)
+    if len(text) > limits.WORD_CHARACTERS:
+        limits.check_paragraph(_EMBEDDED_FILE.sub("", text), line)
 
 
 def unprefixed(lines: Lines, first: int, content: list[str]) -> tuple[int, str]:

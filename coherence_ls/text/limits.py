@@ -5,6 +5,7 @@ from coherence_ls.errors import InputError
 FILE_BYTES = 10_000_000
 PARAGRAPH_CHARACTERS = 100_000
 SENTENCE_CHARACTERS = 10_000
+WORD_CHARACTERS = 10_000
 PARAGRAPH_SENTENCES = 1_000
 NESTING = 40
 
@@ -17,9 +18,11 @@ def too_deep() -> InputError:
     return InputError(f"markup is nested deeper than the limit of {NESTING} levels")
 
 
-def check_paragraph(characters: int, line: int) -> None:
-    if characters > PARAGRAPH_CHARACTERS:
+def check_paragraph(text: str, line: int) -> None:
+    if len(text) > PARAGRAPH_CHARACTERS:
         raise InputError(f"line {line}: a paragraph is longer than the limit of {PARAGRAPH_CHARACTERS:,} characters")
+    if max(map(len, text.split()), default=0) > WORD_CHARACTERS:  # on which the parsers take quadratic time
+        raise InputError(f"line {line}: a word is longer than the limit of {WORD_CHARACTERS:,} characters")
 
 
 def check_sentences(sentences: list[str], line: int) -> None:
