@@ -1,6 +1,7 @@
 """The log file. It never holds the user's text."""
 
 import logging
+import os
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 
@@ -10,6 +11,7 @@ from coherence_ls.paths import log_file
 def start_logging() -> None:
     logging.raiseExceptions = False  # a full disk must not put tracebacks on the screen
     logging.getLogger().addHandler(logging.NullHandler())  # pygls logs whole messages, and with them the text
+    os.environ.setdefault("HF_HUB_VERBOSITY", "critical")  # it reports each retry; a failed download gets one message
     logger = logging.getLogger("coherence_ls")
     logger.setLevel(logging.INFO)
     with suppress(OSError):
