@@ -10,17 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from coherence_ls.models.batching import pad
-from coherence_ls.models.encoder import Embeddings, Layer, Shape, read_tokenizer, take
+from coherence_ls.models.encoder import Embeddings, Layer, read_weights
+from coherence_ls.models.pairs import RELATIONS, PairReader, Tokens
+from coherence_ls.models.pretrained import ALBERT_LAYER, ALBERT_PREFIX, Shape, take
 from coherence_ls.text.cues import KINDS
-
-RELATIONS = ("next", "later", "previous", "earlier", "elsewhere", "foreign", "boundary")
-"""The second sentence comes directly or later after the first, directly or earlier before it, from elsewhere in the
-document, from another document, or opens the paragraph after the one that the first closes."""
 
 # A kind of connective is predicted through single words of that kind, so the pretrained word predictor is its start.
 CUE_WORDS = {
@@ -29,26 +26,6 @@ CUE_WORDS = {
     "addition": ("furthermore", "moreover", "additionally", "similarly"),
     "example": ("specifically", "notably", "example", "typically"),
 }
-HEAD_TOKENS, TAIL_TOKENS = 32, 12
-"""Of a longer sentence the network reads the start and the end."""
-
-_LAYER = {
-    "query": "attention.query",
-    "key": "attention.key",
-    "value": "attention.value",
-    "mix": "attention.dense",
-    "mix_norm": "attention.LayerNorm",
-    "up": "ffn",
-    "down": "ffn_output",
-    "norm": "full_layer_layer_norm",
-}
-
-
-@dataclass(frozen=True)
-class Tokens:
-    ids: list[int]
-    second: int
-    """Where the second sentence starts."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +43,7 @@ class Tuned(nn.Module):
     def __init__(self, shape: Shape, weights: dict[str, Tensor], passes: int, cue_ids: list[int]) -> None:
         super().__init__()
         self.passes = passes
-        layer = take(weights, "albert.encoder.albert_layer_groups.0.albert_layers.0.", _LAYER)
+        layer = take(weights, ALBERT_PREFIX, ALBERT_LAYER)
         self.layer = Layer(shape, {name: tensor.clone() for name, tensor in layer.items()})
         self.pooler = nn.Linear(shape.hidden, shape.hidden)
         self.word, self.word_norm = nn.Linear(shape.hidden, shape.embedding), nn.LayerNorm(shape.embedding, eps=1e-12)
@@ -96,26 +73,16 @@ class Tuned(nn.Module):
 class PairNetwork(nn.Module):
     def __init__(self, folder: Path, tuned_layers: int) -> None:
         super().__init__()
-        shape, weights = Shape.read(folder), load_file(folder / "model.safetensors")
-        self.tokenizer = read_tokenizer(folder)
+        shape, weights = Shape.read(folder), read_weights(folder)
+        self.tokens = PairReader(folder)
         self.frozen_passes = shape.layers - tuned_layers
         self.embeddings = Embeddings(shape, weights, "albert.embeddings.")
         self.widen = nn.Linear(shape.embedding, shape.hidden)
         self.load_state_dict(take(weights, "albert.encoder.", {"widen": "embedding_hidden_mapping_in"}), strict=False)
-        self.layer = Layer(shape, take(weights, "albert.encoder.albert_layer_groups.0.albert_layers.0.", _LAYER))
+        self.layer = Layer(shape, take(weights, ALBERT_PREFIX, ALBERT_LAYER))
         self.requires_grad_(False)
-        cue_ids = [self.tokenizer.token_to_id(f"▁{word}") for kind in KINDS for word in CUE_WORDS[kind]]
+        cue_ids = [self.tokens.tokenizer.token_to_id(f"▁{word}") for kind in KINDS for word in CUE_WORDS[kind]]
         self.tuned = Tuned(shape, weights, tuned_layers, cue_ids)
-
-    def _ids(self, sentence: str) -> list[int]:
-        ids: list[int] = self.tokenizer.encode(sentence, add_special_tokens=False).ids
-        return ids if len(ids) <= HEAD_TOKENS + TAIL_TOKENS else ids[:HEAD_TOKENS] + ids[-TAIL_TOKENS:]
-
-    def tokens(self, first: str, second: str, *, masked: bool = False) -> Tokens:
-        """A pair as the network reads it. If `masked`, a blank and a comma open the second sentence."""
-        start, end, blank, comma = map(self.tokenizer.token_to_id, ("[CLS]", "[SEP]", "[MASK]", ","))
-        left = [start, *self._ids(first), end]
-        return Tokens([*left, *([blank, comma] if masked else []), *self._ids(second), end], len(left))
 
     @torch.no_grad()
     def trunk(self, batch: Sequence[Tokens]) -> Trunk:

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import cache
 from typing import TypeVar
 
 import torch
 from torch import Tensor
 
+from coherence_ls.models import hardware
+
 BATCH_TOKENS = 512
-MOST_THREADS = 4
 Item = TypeVar("Item")
 
 
@@ -36,8 +38,7 @@ def length_batches(lengths: Sequence[int], device: torch.device, shares: int = 1
 @cache
 def _cpu_pool() -> tuple[ThreadPoolExecutor, int]:
     """A batch on each core is faster than all cores on one batch, and no core waits when an editor takes another."""
-    cores = torch.get_num_threads()
-    threads = min(cores if cores <= 2 else cores - 1, MOST_THREADS)
+    threads = hardware.threads()
     return ThreadPoolExecutor(threads, initializer=_single_threaded), threads
 
 
@@ -47,13 +48,19 @@ def _single_threaded() -> None:
 
 
 def run_batched(
-    network: Callable[[list[Item]], Tensor], items: Sequence[Item], lengths: Sequence[int], device: torch.device
+    network: Callable[[list[Item]], Tensor],
+    items: Sequence[Item],
+    lengths: Sequence[int],
+    device: torch.device,
+    *,
+    half: bool = False,
 ) -> list[list[float]]:
-    """The row that `network` gives for each item, in the items' order."""
+    """The row that `network` gives for each item, in the items' order. With `half`, CUDA runs it in half precision."""
 
     @torch.inference_mode()
     def run(batch: list[int]) -> list[list[float]]:
-        rows: list[list[float]] = network([items[index] for index in batch]).tolist()
+        with torch.autocast("cuda", torch.float16) if half and device.type == "cuda" else nullcontext():
+            rows: list[list[float]] = network([items[index] for index in batch]).tolist()
         return rows
 
     pool, threads = _cpu_pool() if device.type == "cpu" and len(items) > 1 else (None, 1)

@@ -7,8 +7,9 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
-from coherence_ls.models.albert import PairNetwork, Tokens
+from coherence_ls.models.albert import PairNetwork
 from coherence_ls.models.batching import run_batched
+from coherence_ls.models.pairs import Tokens
 from coherence_ls.models.protocol import Pair, Row
 
 
@@ -25,7 +26,7 @@ class Discriminative:
             return torch.log_softmax(kinds if masked else relations, -1)
 
         tokens = [self.network.tokens(first, second, masked=masked) for first, second in pairs]
-        return list(run_batched(network, tokens, [len(pair.ids) for pair in tokens], self.device))
+        return list(run_batched(network, tokens, [len(pair.ids) for pair in tokens], self.device, half=True))
 
     def measure(self, pairs: Sequence[Pair]) -> list[Row]:
         """The log-probability of each of `RELATIONS`."""

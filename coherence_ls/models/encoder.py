@@ -4,59 +4,26 @@ It is written out here because importing transformers takes longer than checking
 discriminative model tunes a copy of ALBERT's one shared layer. The tests compare both backbones with transformers.
 """
 
-import json
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import torch
-from tokenizers import Tokenizer
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-
-@dataclass(frozen=True)
-class Shape:
-    vocabulary: int
-    embedding: int
-    hidden: int
-    inner: int
-    heads: int
-    layers: int
-    positions: int
-    gelu: str
-
-    @classmethod
-    def read(cls, folder: Path) -> "Shape":
-        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        return cls(
-            vocabulary=config["vocab_size"],
-            embedding=config.get("embedding_size", config["hidden_size"]),
-            hidden=config["hidden_size"],
-            inner=config["intermediate_size"],
-            heads=config["num_attention_heads"],
-            layers=config["num_hidden_layers"],
-            positions=config["max_position_embeddings"],
-            gelu="tanh" if config["hidden_act"] == "gelu_new" else "none",
-        )
+from coherence_ls.models.pretrained import Shape
 
 
-def take(weights: dict[str, Tensor], prefix: str, names: dict[str, str]) -> dict[str, Tensor]:
-    """The tensors of the checkpoint's modules `prefix + names[ours]`, under our names."""
-    return {
-        f"{ours}.{kind}": weights[key].float()
-        for ours, theirs in names.items()
-        for kind in ("weight", "bias")
-        if (key := f"{prefix}{theirs}.{kind}") in weights
-    }
+def read_weights(folder: Path) -> dict[str, Tensor]:
+    return {name: tensor.float() for name, tensor in load_file(folder / "model.safetensors").items()}
 
 
 class Embeddings(nn.Module):
     def __init__(self, shape: Shape, weights: dict[str, Tensor], prefix: str) -> None:
         super().__init__()
-        self.words = nn.Embedding.from_pretrained(weights[f"{prefix}word_embeddings.weight"].float())  # type: ignore[no-untyped-call]
-        self.positions = nn.Embedding.from_pretrained(weights[f"{prefix}position_embeddings.weight"].float())  # type: ignore[no-untyped-call]
-        self.segments = nn.Embedding.from_pretrained(weights[f"{prefix}token_type_embeddings.weight"].float())  # type: ignore[no-untyped-call]
+        self.words = nn.Embedding.from_pretrained(weights[f"{prefix}word_embeddings.weight"])  # type: ignore[no-untyped-call]
+        self.positions = nn.Embedding.from_pretrained(weights[f"{prefix}position_embeddings.weight"])  # type: ignore[no-untyped-call]
+        self.segments = nn.Embedding.from_pretrained(weights[f"{prefix}token_type_embeddings.weight"])  # type: ignore[no-untyped-call]
         self.norm = nn.LayerNorm(shape.embedding, eps=1e-12)
         self.norm.load_state_dict({kind: weights[f"{prefix}LayerNorm.{kind}"] for kind in ("weight", "bias")})
 
@@ -87,11 +54,3 @@ class Layer(nn.Module):
         mixed = self.mix_norm(asking + self.mix(attended.transpose(1, 2).flatten(2)))
         result: Tensor = self.norm(mixed + self.down(functional.gelu(self.up(mixed), approximate=self.shape.gelu)))
         return result
-
-
-def read_tokenizer(folder: Path) -> Any:
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
-    return tokenizer

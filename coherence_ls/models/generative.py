@@ -12,7 +12,7 @@ from transformers import AutoModelForCausalLM
 from transformers.utils import logging as transformers_logging
 
 from coherence_ls.models.batching import pad, run_batched
-from coherence_ls.models.encoder import read_tokenizer
+from coherence_ls.models.pretrained import read_tokenizer
 from coherence_ls.models.protocol import Pair, Row
 
 MAX_TOKENS = 64

@@ -13,12 +13,15 @@ from coherence_ls.models.backbones import Backbone
 MANIFEST = "manifest.json"
 FORMAT = 1
 
-ScorerName = Literal["discriminative", "generative", "topic"]
+ScorerName = Literal[
+    "discriminative", "generative", "topic", "lstm-discriminative", "lstm-generative", "lstm-generative-uni"
+]
 
 
 class ScorerSpec(BaseModel, frozen=True):
-    backbone: Backbone
+    backbone: Backbone | None = None
     weights: str | None = None
+    vocabulary: str | None = None
     config: dict[str, Any] = {}
     """How the weights were trained, which includes the shape that they need."""
 

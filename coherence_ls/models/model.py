@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from coherence_ls.errors import CoherenceError, ModelError
+from coherence_ls.models import build, hardware
 from coherence_ls.models.backbones import Backbone, fetch
 from coherence_ls.models.manifest import Manifest, ScorerName
 from coherence_ls.models.protocol import Pair, Report, Row, Scorer, no_report
@@ -17,13 +18,21 @@ log = logging.getLogger(__name__)
 Measure = ScorerName | Literal["connectives"]
 SCORING_VERSION = 1
 """Raised whenever a scorer's code changes its numbers, so that cached ones are not reused."""
+RANGES = "albert-ranges.safetensors"
+"""Shipped, and shared by every model that is tuned from ALBERT."""
 
 
 class Model:
-    """`name` is one of the shipped manifest's models, or a folder that `train.adapt` wrote."""
+    """`name` is one of the shipped manifest's models, or a folder that a training script wrote.
 
-    def __init__(self, name: str = "default", device: str = "auto", report: Report = no_report) -> None:
-        self.folder, self.manifest = weights_dir(), Manifest.read(weights_dir())
+    Without `int8`, the CPU runs ALBERT and MiniLM in full precision.
+    """
+
+    def __init__(
+        self, name: str = "default", device: str = "auto", report: Report = no_report, *, int8: bool = True
+    ) -> None:
+        self.shipped = Manifest.read(weights_dir())
+        self.folder, self.manifest = weights_dir(), self.shipped
         if name not in self.manifest.models:
             if not Path(name).expanduser().is_dir():
                 raise ModelError(f"no model {name!r}: give a folder, or one of {', '.join(self.manifest.models)}")
@@ -35,7 +44,12 @@ class Model:
         ):
             raise ModelError(f"{self.folder}: the manifest has no complete model named {name!r}")
         self.spec = self.manifest.models[name]
+        if device == "auto" and (reason := hardware.why_no_cuda()):
+            log.info("using the CPU: %s", reason)
+            device = "cpu"
         self.device, self.report = device, report
+        # Settled here, as cached scores go by it: if CUDA fails later, the CPU goes on in full precision.
+        self.in_int8 = build.IN_INT8 if int8 and device == "cpu" else ()
         self._loaded: dict[ScorerName, Any] = {}
 
     def calibration_file(self) -> Path:
@@ -44,49 +58,48 @@ class Model:
     def identity(self, measure: Measure) -> bytes:
         """Differs whenever the numbers of `measure` could."""
         spec = self.manifest.scorers[_scorer_of(measure)]
-        parts = (SCORING_VERSION, measure, spec.backbone, self.manifest.sha256.get(spec.weights or ""))
-        return hashlib.blake2b(repr(parts).encode(), digest_size=16).digest()
+        parts: list[object] = [SCORING_VERSION, measure, spec.backbone, self.manifest.sha256.get(spec.weights or "")]
+        if _scorer_of(measure) in self.in_int8:
+            parts.append(self.shipped.sha256.get(RANGES))
+        return hashlib.blake2b(repr(tuple(parts)).encode(), digest_size=16).digest()
 
     @property
     def backbones(self) -> list[Backbone]:
-        return [self.manifest.scorers[name].backbone for name in self.spec.scorers]
+        return [backbone for name in self.spec.scorers if (backbone := self.manifest.scorers[name].backbone)]
 
     def load(self) -> None:
         for name in self.spec.scorers:
-            self._scorer(name)
+            self.scorer(name)
 
-    def _build(self, name: ScorerName, backbone: Path) -> Scorer:
-        from coherence_ls.models.device import choose_device  # these imports bring in torch
+    def _build(self, name: ScorerName) -> Scorer:
+        spec = self.manifest.scorers[name]
+        own = {"weights": spec.weights, "vocabulary": spec.vocabulary}
+        parts = build.Parts(
+            spec.config, {part: self.manifest.verified(self.folder, file) for part, file in own.items() if file}
+        )
+        if spec.backbone:
+            parts.files["backbone"] = fetch(spec.backbone, self.report)
+        self.report("Loading the models", None)
+        if name in self.in_int8:
+            return build.in_int8(name, parts, self.shipped.verified(weights_dir(), RANGES))
+        from coherence_ls.models.device import choose_device  # which brings in torch
 
-        spec, device = self.manifest.scorers[name], choose_device(self.device)
-        self.device = str(device)
-        if name == "discriminative":
-            from coherence_ls.models.discriminative import Discriminative
+        self.device = str(device := choose_device(self.device))
+        return build.in_torch(name, parts, device)
 
-            weights = self.manifest.verified(self.folder, spec.weights or "")
-            return Discriminative(backbone, weights, spec.config["tuned_layers"], device)
-        if name == "generative":
-            from coherence_ls.models.generative import Generative
-
-            return Generative(backbone, device)
-        from coherence_ls.models.topic import Topic
-
-        return Topic(backbone, device)
-
-    def _scorer(self, name: ScorerName) -> Any:
+    def scorer(self, name: ScorerName) -> Any:
         if name not in self._loaded:
-            backbone = self.manifest.scorers[name].backbone
-            folder = fetch(backbone, self.report)
-            self.report("Loading the models", None)
             try:
-                self._loaded[name] = self._build(name, folder)
+                self._loaded[name] = self._build(name)
             except (CoherenceError, MemoryError):
                 raise
             except Exception as error:  # safetensors and tokenizers raise plain exceptions on a damaged file
                 if self._on_accelerator and isinstance(error, RuntimeError):
                     raise
-                log.exception("cannot load %s", backbone.name)
-                raise ModelError(f"cannot load {backbone.name}; run `coherence-ls download --force`") from None
+                log.exception("cannot load %s", name)
+                if backbone := self.manifest.scorers[name].backbone:
+                    raise ModelError(f"cannot load {backbone.name}; run `coherence-ls download --force`") from None
+                raise ModelError(f"{self.folder}: the files of {name} do not fit the config in the manifest") from None
         return self._loaded[name]
 
     @property
@@ -95,7 +108,7 @@ class Model:
 
     def measure(self, measure: Measure, pairs: Sequence[Pair]) -> list[Row]:
         try:
-            scorer = self._scorer(_scorer_of(measure))
+            scorer = self.scorer(_scorer_of(measure))
             rows: list[Row] = scorer.connectives(pairs) if measure == "connectives" else scorer.measure(pairs)
             return rows
         except MemoryError:

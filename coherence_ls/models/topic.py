@@ -6,35 +6,23 @@ from pathlib import Path
 
 import torch
 from cachetools import LRUCache
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from coherence_ls.models.batching import pad, run_batched
-from coherence_ls.models.encoder import Embeddings, Layer, Shape, read_tokenizer, take
+from coherence_ls.models.encoder import Embeddings, Layer, read_weights
+from coherence_ls.models.pretrained import BERT_LAYER, TOPIC_TOKENS, Shape, read_tokenizer, take
 from coherence_ls.models.protocol import Pair, Row
-
-MAX_TOKENS = 96
-_LAYER = {
-    "query": "attention.self.query",
-    "key": "attention.self.key",
-    "value": "attention.self.value",
-    "mix": "attention.output.dense",
-    "mix_norm": "attention.output.LayerNorm",
-    "up": "intermediate.dense",
-    "down": "output.dense",
-    "norm": "output.LayerNorm",
-}
 
 
 class Topic:
     def __init__(self, backbone: Path, device: torch.device) -> None:
-        shape, weights = Shape.read(backbone), load_file(backbone / "model.safetensors")
+        shape, weights = Shape.read(backbone), read_weights(backbone)
         self.device = device
         self.tokenizer = read_tokenizer(backbone)
-        self.tokenizer.enable_truncation(MAX_TOKENS)
+        self.tokenizer.enable_truncation(TOPIC_TOKENS)
         self.embeddings = Embeddings(shape, weights, "embeddings.").to(device)
-        layers = (Layer(shape, take(weights, f"encoder.layer.{index}.", _LAYER)) for index in range(shape.layers))
+        layers = (Layer(shape, take(weights, f"encoder.layer.{index}.", BERT_LAYER)) for index in range(shape.layers))
         self.layers = nn.ModuleList(layers).to(device)
         self.recent: LRUCache[str, array[float]] = LRUCache(8192)
 
@@ -50,7 +38,7 @@ class Topic:
         known = {sentence: self.recent[sentence] for sentence in sentences if sentence in self.recent}
         new = [sentence for sentence in dict.fromkeys(sentences) if sentence not in known]
         tokens = [self.tokenizer.encode(sentence).ids for sentence in new]
-        rows = run_batched(self._encode, tokens, list(map(len, tokens)), self.device)
+        rows = run_batched(self._encode, tokens, list(map(len, tokens)), self.device, half=True)
         known.update((sentence, array("f", row)) for sentence, row in zip(new, rows, strict=True))
         self.recent.update(known)
         return torch.tensor([known[sentence] for sentence in sentences])

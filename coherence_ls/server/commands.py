@@ -9,7 +9,7 @@ from coherence_ls.advice.results import Fix
 from coherence_ls.advice.wording import quote
 from coherence_ls.errors import SettingsError
 from coherence_ls.server.buffers import Buffer, Change
-from coherence_ls.server.jobs import CHANGED
+from coherence_ls.server.messages import CHANGED
 from coherence_ls.server.present import DismissArguments, FixArguments
 from coherence_ls.server.session import Session
 

@@ -1,17 +1,20 @@
 """The two things that the worker does with a snapshot: analyse it, and make a fix."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
+
+from cachetools import LRUCache
 
 from coherence_ls.advice.advisor import Advisor, Declined
 from coherence_ls.advice.analyzer import same_but_for_order
 from coherence_ls.advice.quiet import quiet_reason
 from coherence_ls.advice.results import Finding, Fix, Related, SentenceScore
-from coherence_ls.server.messages import Analysed, MakeFix, Note, Snapshot, Span
+from coherence_ls.server.messages import CHANGED, Analysed, MakeFix, Note, Snapshot, Span
 from coherence_ls.text.document import Document, parse
 from coherence_ls.text.rewrite import apply_edits
 
-CHANGED = "The paragraph has changed since the fix was offered. Nothing was written; ask again."
+REMEMBERED_PARAGRAPHS = 2000
 
 parsed = lru_cache(maxsize=1)(parse)
 
@@ -21,7 +24,7 @@ def nearest_first(document: Document, focus: int) -> list[int]:
     return sorted(range(len(paragraphs)), key=lambda at: max(paragraphs[at].start - focus, focus - paragraphs[at].end))
 
 
-def analyse(advisor: Advisor, document: Document, index: int) -> Analysed:
+def _analyse(advisor: Advisor, document: Document, index: int, *, in_run: bool) -> Analysed:
     paragraph = document.paragraphs[index]
 
     def span(part: Finding | Related | SentenceScore) -> Span:
@@ -45,8 +48,23 @@ def analyse(advisor: Advisor, document: Document, index: int) -> Analysed:
         )
         for found in advisor.findings(document, index)
     )
-    in_run = any(near.follows_paragraph for near in document.paragraphs[index : index + 2])
     return Analysed(paragraph.end - paragraph.start, tuple(scores), notes, quiet, in_run)
+
+
+class Analyst:
+    """Analyses paragraphs, and remembers those without findings. The fixes of the others depend on their neighbours."""
+
+    def __init__(self) -> None:
+        self.sound: LRUCache[object, Analysed] = LRUCache(REMEMBERED_PARAGRAPHS)
+
+    def __call__(self, advisor: Advisor, document: Document, index: int) -> Analysed:
+        paragraph, settings = document.paragraphs[index], advisor.settings.model_dump_json()
+        in_run = any(near.follows_paragraph for near in document.paragraphs[index : index + 2])
+        key = (settings, replace(paragraph.block, start=0), paragraph.switched_off, in_run)
+        analysed = self.sound.get(key) or _analyse(advisor, document, index, in_run=in_run)
+        if not analysed.notes:
+            self.sound[key] = analysed
+        return analysed
 
 
 def _offered(advisor: Advisor, document: Document, index: int, snapshot: Snapshot) -> Iterator[Fix]:

@@ -8,6 +8,7 @@ from coherence_ls.advice.calibration import Rule
 from coherence_ls.advice.results import Fix, FixKind
 from coherence_ls.advice.settings import Settings
 
+CHANGED = "The paragraph has changed since the fix was offered. Nothing was written; ask again."
 HEADER = struct.Struct("!I")
 Span = tuple[int, int]
 

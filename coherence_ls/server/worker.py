@@ -53,6 +53,7 @@ class Worker:
         self.requests: deque[m.MakeFix] = deque()
         self.current: Job | m.MakeFix | None = None
         self.started = 0.0
+        self.analyst = jobs.Analyst()
         self.evidence = lru_cache(maxsize=2)(self._open)
 
     def receive(self, message: m.ToWorker) -> None:
@@ -92,7 +93,7 @@ class Worker:
             job.waiting = deque(jobs.nearest_first(job.document, snapshot.focus))
         ready: dict[int, m.Analysed] = {}
         sent, count = 0.0, 1
-        work = partial(jobs.analyse, advisor, job.document)
+        work = partial(self.analyst, advisor, job.document)
         try:
             while job.waiting:
                 self._before_batch(0, 1)

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from coherence_ls.text import limits
 from coherence_ls.text.blocks import Block, Kind, Role
 from coherence_ls.text.sentences import sentence_spans
 from coherence_ls.text.words import Word, words
 
+REMEMBERED_WORDS = 50_000
 _FINISHED = re.compile(r"""[.!?。！？]["')\]]*$""")
 _BRACKET = re.compile(r"""(?P<open>[(\[«]|(?<![^\s(\[—])["'](?=\S))|(?P<close>[)\]»"]|(?<=\S)'(?!\w))""")
 _OPENER = {")": "(", "]": "[", "»": "«", '"': '"', "'": "'"}
@@ -124,6 +128,18 @@ class Paragraph:
 
 def split(block: Block, line: int) -> tuple[list[Word], tuple[Sentence, ...]]:
     """The words and sentences of a prose block that starts on `line`."""
+    found, sentences = _split(replace(block, start=0))
+    limits.check_sentences([sentence.text for sentence in sentences], line)
+    at = block.start
+    return (
+        [Word(w.start + at, w.end + at, w.prose, w.fixed_gap, w.roles, w.joins) for w in found],
+        tuple(Sentence(s.start + at, s.end + at, s.text, s.first_word) for s in sentences),
+    )
+
+
+# An edit leaves most blocks as they were, but for their place.
+@cached(LRUCache(REMEMBERED_WORDS, getsizeof=lambda result: 1 + len(result[0])), lock=Lock())
+def _split(block: Block) -> tuple[list[Word], tuple[Sentence, ...]]:
     found = words(block)
     parts: list[str] = []
     spoken: list[int] = []  # the words that have prose
@@ -149,7 +165,6 @@ def split(block: Block, line: int) -> tuple[list[Word], tuple[Sentence, ...]]:
         head = next((at for at in silent if _opens(found[at])), spoken[first])
         text = "".join(parts[first:stop]).strip()
         sentences.append(Sentence(found[head].start, found[spoken[stop - 1]].end, text, head))
-    limits.check_sentences([sentence.text for sentence in sentences], line)
     return found, tuple(sentences)
 
 

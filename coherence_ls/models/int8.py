@@ -1,0 +1,139 @@
+"""An encoder layer for the CPU, in 8-bit arithmetic on ONNX Runtime. It needs no torch.
+
+Plain 8-bit rounding ruins ALBERT, because a few channels are a hundred times larger than the rest. So the input of
+each matrix is first scaled, to share its range with the weights, and then rotated, to spread what still stands out.
+The weights undo both exactly, and only the rounding is left as an error.
+
+A layer reads one sequence at a time, without padding, so its result cannot depend on a batch.
+"""
+
+import os
+from collections.abc import Mapping
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from coherence_ls.models.pretrained import Shape
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the library starts; without it, it reports to its makers
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()  # for releases that do not read the variable
+
+Floats = NDArray[np.float32]
+Weights = Mapping[str, Floats]
+
+_ROTATION = (reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 6) / 8).astype(np.float32)
+"""A Hadamard matrix, applied to each block of 64 channels."""
+
+
+class _Graph:
+    """Builds an ONNX graph. A value is a name; an array given as an operand becomes a constant."""
+
+    def __init__(self) -> None:
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def _name(self, operand: str | NDArray[Any]) -> str:
+        if isinstance(operand, str):
+            return operand
+        self.constants.append(numpy_helper.from_array(operand, name := f"constant{len(self.constants)}"))
+        return name
+
+    def __call__(self, operator: str, *operands: str | NDArray[Any], **attributes: Any) -> str:
+        result = f"value{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, list(map(self._name, operands)), [result], **attributes))
+        return result
+
+    def session(self, inputs: tuple[str, ...], width: int, output: str) -> Any:
+        given = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [f"{name}_rows", width]) for name in inputs]
+        wanted = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
+        graph = helper.make_graph(self.nodes, "layer", given, wanted, self.constants)
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # the callers put a sequence on each core
+        options.enable_mem_pattern = False  # which would keep a plan for every length
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+    def dense(self, value: str, weights: Weights, name: str) -> str:
+        return self("Gemm", value, weights[f"{name}.weight"], weights[f"{name}.bias"], transB=1)
+
+    def rotated(self, value: str, scale: Floats) -> str:
+        blocks = self("Reshape", self("Mul", value, 1 / scale), np.array([-1, len(_ROTATION)]))
+        return self("Reshape", self("MatMul", blocks, _ROTATION), np.array([-1, len(scale)]))
+
+    def product(self, rotated: str, weight: Floats, scale: Floats, bias: Floats | str = "") -> str:
+        """The unrotated value times `weight`."""
+        turned = ((weight * scale).reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(weight.shape)
+        step = np.abs(turned).max(1) / 127 + np.float32(1e-12)
+        # Unsigned: with signed weights, an x86 without VNNI adds products in 16 bits, and overflows.
+        levels, zero = np.rint(turned / step[:, None] + 128).astype(np.uint8).T, np.array(128, np.uint8)
+        return self("DynamicQuantizeMatMul", rotated, levels, step, zero, bias, domain="com.microsoft")
+
+
+def _scale(weight: Floats, sizes: Floats | None) -> Floats:
+    """What to divide each channel by, so that it and its weights are equally large."""
+    usual: Floats = np.sqrt(np.square(weight).mean(0))
+    if sizes is None or sizes.shape != usual.shape:
+        return np.ones_like(usual)
+    return np.sqrt(sizes / (usual + np.float32(1e-6)))
+
+
+class Dense:
+    """A linear module in full precision. NumPy's would start threads of its own, which spin."""
+
+    def __init__(self, weights: Weights, name: str) -> None:
+        graph = _Graph()
+        self.session = graph.session(("rows",), weights[f"{name}.weight"].shape[1], graph.dense("rows", weights, name))
+
+    def __call__(self, rows: Floats) -> Floats:
+        result: Floats = self.session.run(None, {"rows": rows})[0]
+        return result
+
+
+class Layer:
+    """`ranges` holds the usual size of each channel that enters the modules key, mix, up and down, if it is known.
+
+    With `ranges` None, nothing is rounded.
+    """
+
+    def __init__(self, shape: Shape, weights: Weights, ranges: Weights | None) -> None:
+        graph = _Graph()
+
+        def linear(value: str, usual: str, *names: str) -> list[str]:
+            if ranges is None:
+                return [graph.dense(value, weights, name) for name in names]
+            value = graph.rotated(value, scale := _scale(weights[f"{usual}.weight"], ranges.get(usual)))
+            if usual != "down":
+                return [graph.product(value, weights[f"{n}.weight"], scale, weights[f"{n}.bias"]) for n in names]
+            # Here a few tokens stand out too, so each is brought to one length before it is rounded.
+            length = graph("Add", graph("ReduceL2", value, np.array([1])), np.array(1e-6, np.float32))
+            value = graph.product(graph("Div", value, length), weights["down.weight"], scale)
+            return [graph("Add", graph("Mul", value, length), weights["down.bias"])]
+
+        def heads(value: str, *order: int) -> str:
+            return graph("Transpose", graph("Reshape", value, np.array([0, shape.heads, -1])), perm=order)
+
+        def normalised(first: str, second: str, name: str) -> str:
+            gain, bias = weights[f"{name}.weight"], weights[f"{name}.bias"]
+            return graph("LayerNormalization", graph("Add", first, second), gain, bias, epsilon=1e-12)
+
+        (query,), (key, value) = linear("asking", "key", "query"), linear("states", "key", "key", "value")
+        scores = graph("MatMul", heads(query, 1, 0, 2), heads(key, 1, 2, 0))
+        shares = graph("Softmax", graph("Mul", scores, np.array((shape.hidden // shape.heads) ** -0.5, np.float32)))
+        attended = graph("Transpose", graph("MatMul", shares, heads(value, 1, 0, 2)), perm=(1, 0, 2))
+        (mixed,) = linear(graph("Reshape", attended, np.array([0, -1])), "mix", "mix")
+        mixed = normalised("asking", mixed, "mix_norm")
+        (inner,) = linear(mixed, "up", "up")
+        (outer,) = linear(graph("Gelu", inner, approximate=shape.gelu), "down", "down")
+        output = normalised(mixed, outer, "norm")
+        self.session = graph.session(("states", "asking"), shape.hidden, output)
+
+    def __call__(self, states: Floats, only: Floats | None = None) -> Floats:
+        """New states for every token, or for the states `only`, which is all that a last layer needs."""
+        result: Floats = self.session.run(None, {"states": states, "asking": states if only is None else only})[0]
+        return result
