@@ -1,12 +1,15 @@
 """Prose and helpers that several test files share."""
 
 import os
+import random
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from train.corpus import Document
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples" / "harbour.md"
@@ -27,6 +30,14 @@ BEFORE_INTRUDER = (
 )
 AFTER_INTRUDER = "The dredging took nine weeks and removed forty thousand tonnes of silt."
 INTERRUPTED = f"{BEFORE_INTRUDER} {INTRUDER} {AFTER_INTRUDER}"
+STEPS = ["We sow {}.", "It grows tall.", "However, {} can rot.", "This costs us {}.", "We cut {} last."]
+
+
+def farm_documents():
+    """A made-up corpus, whose paragraphs all take the same steps."""
+    crops = ["rye", "oats", "rice", "corn", "hay", "peas"]
+    texts = [" ".join(step.format(crop) for step in STEPS) for crop in crops]
+    return [Document(str(number), "farm", random.Random(number).sample(texts, 5)) for number in range(27)]
 
 
 def cli(*arguments, cwd=None, stdin=b"", **environment):

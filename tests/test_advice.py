@@ -12,7 +12,7 @@ import pytest
 from coherence_ls import Analyzer, Settings
 from coherence_ls.advice.advisor import Declined
 from coherence_ls.advice.calibration import RULES
-from coherence_ls.models.albert import RELATIONS
+from coherence_ls.models.pairs import RELATIONS
 from coherence_ls.text.cues import KINDS
 from coherence_ls.text.rewrite import apply_edits
 

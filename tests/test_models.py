@@ -1,9 +1,11 @@
 """The real models."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 import torch
@@ -54,6 +56,17 @@ def test_each_scorer_prefers_the_true_successor_whatever_the_batch(scorer):
     assert model.measure(scorer, PAIRS[:1])[0] == pytest.approx(rows[0], abs=1e-4)
 
 
+@pytest.mark.parametrize(("measure", "tolerance"), [("discriminative", 0.04), ("connectives", 0.001), ("topic", 0.02)])
+def test_eight_bits_agree_with_full_precision_and_never_depend_on_the_batch(measure, tolerance):
+    rounded, exact = Model(device="cpu"), Model(device="cpu", int8=False)
+    pairs = [*PAIRS, *pairwise(LIFE[::-1]), ("", "\u200b"), (ORDERED * 9, "[SEP] " * 99)]
+    rows, expected = rounded.measure(measure, pairs), exact.measure(measure, pairs)
+    shares = torch.tensor if measure == "topic" else lambda logs: torch.tensor(logs).exp()
+    assert 0 < (shares(rows) - shares(expected)).abs().max() < tolerance
+    assert rows == [Model(device="cpu").measure(measure, pairs[:1])[0], *rounded.measure(measure, pairs[:0:-1])[::-1]]
+    assert rounded.identity(measure) != exact.identity(measure)
+
+
 @pytest.mark.parametrize("model", ["default", "discriminative", "generative"])
 def test_each_shipped_model_gives_the_intruder_the_lowest_fit(model):
     (paragraph,) = Analyzer(model).score(INTERRUPTED)
@@ -71,9 +84,13 @@ def test_the_default_model_checks_scores_and_reorders():
     assert analyzer.reorder(SHUFFLED) == analyzer.reorder(ORDERED) == ORDERED
 
 
-def test_importing_the_package_does_not_import_torch():
-    code = "import sys, coherence_ls; coherence_ls.Analyzer(); sys.exit('torch' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+def test_the_default_model_on_the_cpu_needs_no_torch_and_sends_no_telemetry():
+    code = f"""
+import os, sys, coherence_ls
+assert coherence_ls.Analyzer(device="cpu", cache=False).check({INTERRUPTED!r})
+assert "torch" not in sys.modules and os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+"""
+    assert subprocess.run([sys.executable, "-c", code], env=os.environ | {"ORT_DISABLE_TELEMETRY": "0"}).returncode == 0
 
 
 @pytest.mark.parametrize("file", ["discriminative.safetensors", "calibration-default.json"])
@@ -107,11 +124,11 @@ def test_cuda_that_fails_in_the_middle_of_a_run(caplog):
 
     model = Model(device="cuda")
     model._loaded["topic"] = Failing()
-    assert model.measure("topic", PAIRS) == Model(device="cpu").measure("topic", PAIRS)
+    assert model.measure("topic", PAIRS) == Model(device="cpu", int8=False).measure("topic", PAIRS)
     assert "going on with the CPU" in caplog.text
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 def test_cuda_agrees_with_the_cpu():
-    on_gpu, on_cpu = (Model(device=device).measure("discriminative", PAIRS) for device in ("cuda", "cpu"))
-    assert on_gpu[0] == pytest.approx(on_cpu[0], abs=1e-2)
+    on_gpu, on_cpu = (Model(device=device, int8=False).measure("discriminative", PAIRS) for device in ("cuda", "cpu"))
+    assert on_gpu[0] == pytest.approx(on_cpu[0], abs=0.05)  # half precision

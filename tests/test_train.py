@@ -14,23 +14,19 @@ from transformers import AlbertConfig, AlbertForMaskedLM
 from coherence_ls import Analyzer
 from coherence_ls.errors import InputError
 from coherence_ls.models.backbones import ALBERT, Backbone, fetch
-from tests.support import INTERRUPTED, ROOT
+from tests.support import INTERRUPTED, ROOT, STEPS, farm_documents
 from train import finetune as tuning
 from train import stats
-from train.corpus import Document, read_corpus
+from train.corpus import read_corpus
 from train.examples import Example, Sampler
 from train.faults import Faults, sample
 from train.loop import Schedule
 from train.side_effects import HIGHEST_AUC, giveaways
 
-STEPS = ["We sow {}.", "It grows tall.", "However, {} can rot.", "This costs us {}.", "We cut {} last."]
-
 
 @pytest.fixture(scope="module")
 def documents():
-    crops = ["rye", "oats", "rice", "corn", "hay", "peas"]
-    texts = [" ".join(step.format(crop) for step in STEPS) for crop in crops]
-    return [Document(str(number), "farm", random.Random(number).sample(texts, 5)) for number in range(27)]
+    return farm_documents()
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +60,10 @@ def test_each_config_trains_and_resumes_to_the_same_weights(documents, tiny, tmp
     tuning.finetune(documents, config, "cpu", tmp_path / "resumed")
     whole, resumed = (load_file(tmp_path / run / tuning.WEIGHTS) for run in ("whole", "resumed"))
     assert whole["relations.weight"].any() and all(torch.equal(whole[key], resumed[key]) for key in whole)
+    saved = torch.load(checkpoint := tmp_path / "whole" / "checkpoint.pt")
+    torch.save({key: saved[key] for key in ("format", "config", "model", "optimiser", "losses")}, checkpoint)
+    tuning.finetune(documents, config, "cpu", tmp_path / "whole")  # format 1 need not give the number of processes
+    assert torch.equal(load_file(tmp_path / "whole" / tuning.WEIGHTS)["relations.weight"], whole["relations.weight"])
     with pytest.raises(InputError, match=r"checkpoint\.pt: made with another config"):
         tuning.finetune(documents, config.model_copy(update={"seed": 1}), "cpu", tmp_path / "whole")
 

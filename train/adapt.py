@@ -42,7 +42,7 @@ def main() -> None:
     else:
         shutil.copyfile(weights, work / WEIGHTS)
     write_manifest(work, config, only_default=True)
-    model = Model(str(work), args.device)
+    model = Model(str(work), args.device, int8=False)
     calibrate(model, documents, args.sentences, Calibration.read(shipped.calibration_file()))
     for name in (WEIGHTS, model.spec.calibration, MANIFEST):  # the manifest last: only a whole model has one
         (work / name).replace(args.out / name)

@@ -228,7 +228,7 @@ def main() -> None:
     parser.add_argument("--device", default="auto")
     args = parser.parse_args()
     documents = [document for document in read_corpus(args.data) if document.part == "calibrate"]
-    calibrate(Model(args.model, args.device), documents, args.sentences)
+    calibrate(Model(args.model, args.device, int8=False), documents, args.sentences)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
@@ -64,9 +65,13 @@ def read_rows(path: Path, *fields: str) -> Iterator[dict[str, Any]]:
         raise InputError(f"{path}: {error}") from None
 
 
+def stream_file(path: Path) -> Iterator[Document]:
+    for row in read_rows(path, "id", "paragraphs"):
+        yield Document(str(row["id"]), row.get("genre", "any"), row["paragraphs"])
+
+
 def read_file(path: Path) -> list[Document]:
-    rows = read_rows(path, "id", "paragraphs")
-    return [Document(str(row["id"]), row.get("genre", "any"), row["paragraphs"]) for row in rows]
+    return list(stream_file(path))
 
 
 def read_prose(folder: Path) -> Iterator[tuple[Path, ParsedDocument]]:
@@ -82,15 +87,25 @@ def read_prose(folder: Path) -> Iterator[tuple[Path, ParsedDocument]]:
             skip(path, error)
 
 
+def _stream_prose(folder: Path) -> Iterator[Document]:
+    for path, parsed in read_prose(folder):
+        if texts := [" ".join(paragraph.texts) for paragraph in parsed.paragraphs if not quiet_reason(paragraph)]:
+            yield Document(path.relative_to(folder).as_posix(), "any", texts)
+
+
+def stream_corpus(folder: Path) -> Iterator[Document]:
+    """The JSON Lines files of `folder` or, if they hold nothing, the prose of the documents under it."""
+    listed = chain.from_iterable(map(stream_file, sorted(folder.glob("*.jsonl*"))))
+    for documents in (listed, _stream_prose(folder)):
+        if first := next(documents, None):
+            yield first
+            yield from documents
+            return
+    raise InputError(f"{folder}: no documents")
+
+
 def read_corpus(folder: Path) -> list[Document]:
-    """The JSON Lines files of `folder` or, if it has none, the prose of the documents under it."""
-    documents = [document for path in sorted(folder.glob("*.jsonl*")) for document in read_file(path)]
-    for path, parsed in () if documents else read_prose(folder):
-        texts = [" ".join(paragraph.texts) for paragraph in parsed.paragraphs if not quiet_reason(paragraph)]
-        documents += [Document(path.relative_to(folder).as_posix(), "any", texts)] if texts else []
-    if not documents:
-        raise InputError(f"{folder}: no documents")
-    return documents
+    return list(stream_corpus(folder))
 
 
 def by_genre(documents: Iterable[Document]) -> dict[str, list[Document]]:

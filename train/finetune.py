@@ -5,7 +5,6 @@ import random
 import tomllib
 from collections.abc import Sequence
 from functools import lru_cache
-from importlib.metadata import version
 from pathlib import Path
 
 import torch
@@ -15,15 +14,17 @@ from torch import Tensor
 from torch.nn import functional
 
 from coherence_ls.errors import InputError
-from coherence_ls.models.albert import RELATIONS, PairNetwork, Tokens, Trunk
+from coherence_ls.models.albert import PairNetwork, Trunk
 from coherence_ls.models.backbones import ALBERT, MINILM, SMOLLM, Backbone, fetch
 from coherence_ls.models.device import choose_device
-from coherence_ls.models.manifest import Manifest, ModelSpec, ScorerName, ScorerSpec, checksum
-from coherence_ls.paths import NAME
+from coherence_ls.models.manifest import ScorerName, ScorerSpec
+from coherence_ls.models.pairs import RELATIONS, Tokens
 from coherence_ls.text.cues import KINDS
+from train import cluster
 from train.corpus import Document, read_corpus
 from train.examples import Example, Sampler
 from train.loop import Schedule, train
+from train.manifests import describe
 from train.script import run
 
 WEIGHTS = "discriminative.safetensors"
@@ -109,7 +110,8 @@ def finetune(
         train(network.tuned, optimiser, make_batch, loss_of, config.schedule, config.model_dump(), folder)
     finally:
         torch.set_num_threads(threads)
-    save_file({name: tensor.half().cpu() for name, tensor in network.tuned.state_dict().items()}, folder / WEIGHTS)
+    if cluster.rank() == 0:
+        save_file({name: tensor.half().cpu() for name, tensor in network.tuned.state_dict().items()}, folder / WEIGHTS)
 
 
 def write_manifest(folder: Path, config: Config, *, only_default: bool = False) -> None:
@@ -119,13 +121,7 @@ def write_manifest(folder: Path, config: Config, *, only_default: bool = False) 
         "topic": ScorerSpec(backbone=config.topic_backbone),
         "generative": ScorerSpec(backbone=SMOLLM),
     }
-    models = {
-        name: ModelSpec(scorers=parts, calibration=f"calibration-{name}.json")
-        for name, parts in MODELS.items()
-        if name == "default" or not only_default
-    }
-    sums = {WEIGHTS: checksum(folder / WEIGHTS)}
-    Manifest(version=version(NAME), scorers=scorers, models=models, sha256=sums).write(folder)
+    describe(folder, scorers, {"default": MODELS["default"]} if only_default else MODELS)
 
 
 def main() -> None:
@@ -136,8 +132,11 @@ def main() -> None:
     parser.add_argument("--device", default="auto")
     args = parser.parse_args()
     config = Config.read(args.config)
-    finetune([document for document in read_corpus(args.data) if document.part == "fit"], config, args.device, args.out)
-    write_manifest(args.out, config)
+    documents = [document for document in read_corpus(args.data) if document.part == "fit"]
+    with cluster.joined(args.device) as device:
+        finetune(documents, config, device, args.out)
+        if cluster.rank() == 0:
+            write_manifest(args.out, config)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""The models, baselines and tables of Li and Jurafsky (2016)."""
