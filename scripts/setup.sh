@@ -10,14 +10,23 @@ setup() {
   fi
 }
 
-# `tool NAME` puts conda-forge's NAME on the PATH, from .tools. It fails if there is nothing to install it with.
+# `forge NAME ARGUMENT...` installs conda-forge's NAME into .tools. It fails if there is nothing to install it with.
+forge() {
+  local installer
+  installer=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+  "$installer" create --quiet --yes --prefix "$root/.tools/$1" --override-channels --channel conda-forge "$@" >&2
+}
+
+# `tool NAME` puts conda-forge's NAME on the PATH.
 tool() {
-  local prefix="$root/.tools/$1" installer
-  if [ ! -x "$prefix/bin/$1" ]; then
-    installer=$(command -v micromamba || command -v mamba || command -v conda) || return 1
-    "$installer" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$1" >&2 || return 1
-  fi
-  export PATH="$PATH:$prefix/bin"
+  [ -x "$root/.tools/$1/bin/$1" ] || forge "$1" || return 1
+  export PATH="$PATH:$root/.tools/$1/bin"
+}
+
+# `pipeline` makes sure of the spaCy pipeline that the paper's baselines use, which is not on PyPI.
+pipeline() {
+  local name=spacy-model-en_core_web_md
+  [ -n "$(find "$root/.tools/$name" -name config.cfg 2>/dev/null)" ] || forge "$name" --no-deps
 }
 
 # `browser` makes sure of Chromium, if it is there or can be installed unasked.

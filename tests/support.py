@@ -59,12 +59,16 @@ def commit_all(folder):
         subprocess.run([*git, *command], cwd=folder, check=True)
 
 
-def program(*names):
-    """The path of an outside program. Without it a test is skipped, except in CI."""
-    found = next(filter(None, map(shutil.which, names)), None)
-    if found is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+def needed(found, name):
+    """Without it a test is skipped, except in CI."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return found
+
+
+def program(*names):
+    """The path of an outside program."""
+    return needed(next(filter(None, map(shutil.which, names)), None), names[0])
 
 
 def launch_chromium(playwright):

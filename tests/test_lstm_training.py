@@ -84,7 +84,7 @@ def test_each_config_resumes_to_the_same_weights(corpus, tmp_path, monkeypatch, 
 @pytest.mark.parametrize("kind", ["discriminative", "generative"])
 def test_a_trained_model_learns_the_order_and_serves_the_checker(corpus, tmp_path, kind):
     trained = experiment(
-        corpus, tiny(f"{kind}-small", epochs=20, halve_after=None, learning_rate=0.005, bent=True), tmp_path
+        corpus, tiny(f"{kind}-small", epochs=30, halve_after=None, learning_rate=0.005, bent=True), tmp_path
     )
     trained.train()
     trained.save()

@@ -24,8 +24,7 @@ class Plan(Protocol):
     def steps(self) -> int: ...
     @property
     def checkpoint_every(self) -> int: ...
-    @property
-    def mixed_precision(self) -> bool: ...
+    def mixed_on(self, device: torch.device) -> bool: ...
     def scale(self, step: int) -> float: ...
 
 
@@ -34,6 +33,9 @@ class Schedule(BaseModel, frozen=True, extra="forbid"):
     warmup: int = Field(gt=0)
     checkpoint_every: int = Field(default=25, gt=0)
     mixed_precision: bool = False
+
+    def mixed_on(self, device: torch.device) -> bool:
+        return self.mixed_precision and device.type == "cuda"
 
     def scale(self, step: int) -> float:
         """The share of the full learning rate: up over `warmup` steps, then down to nothing."""
@@ -85,7 +87,7 @@ def train(
         objective = DistributedDataParallel(objective)
 
     def autocast() -> torch.autocast:
-        return torch.autocast(device.type, torch.bfloat16, enabled=schedule.mixed_precision and device.type == "cuda")
+        return torch.autocast(device.type, torch.bfloat16, enabled=schedule.mixed_on(device))
 
     def prepare(step: int) -> Batch:
         with autocast():  # it holds for one thread only

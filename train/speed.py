@@ -27,6 +27,12 @@ URI = "untitled:benchmark"
 LOAD = (
     "import time; t = time.time(); from coherence_ls.models.model import Model; Model().load(); print(time.time() - t)"
 )
+HARPER = """
+import { readFileSync } from "node:fs";
+import { LocalLinter } from "harper.js";
+import { binary } from "harper.js/binary";
+console.log((await new LocalLinter({ binary }).lint(readFileSync(process.argv[1], "utf8"))).length);
+"""
 
 
 def hardware() -> str:
@@ -54,12 +60,10 @@ def _edit(paragraphs: list[list[str]], rng: random.Random) -> None:
     paragraph[at] = paragraph[at].replace(" ", " also ", 1)
 
 
-def _timed(*command: str | Path, cache: Path) -> float:
-    started = time.perf_counter()
-    done = subprocess.run(
-        command, env=os.environ | {"COHERENCE_LS_CACHE": str(cache)}, capture_output=True, check=False
-    )
-    if done.returncode > 1 or b"Traceback" in done.stderr:
+def _timed(*command: str | Path, cache: Path, cwd: Path | None = None) -> float:
+    started, environment = time.perf_counter(), os.environ | {"COHERENCE_LS_CACHE": str(cache)}
+    done = subprocess.run(command, env=environment, cwd=cwd, capture_output=True, check=False)
+    if done.returncode > ("check" in command) or b"Traceback" in done.stderr:  # `check` exits 1 on findings
         sys.exit(done.stderr.decode())
     return time.perf_counter() - started
 
@@ -137,6 +141,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="a JSON Lines file of documents not used for tuning")
     parser.add_argument("--start-up", action="store_true", help="time only the start")
+    parser.add_argument("--harper", type=Path, help="a folder in which `npm install harper.js` was run")
     args = parser.parse_args()
     documents = read_file(args.data)
     paragraphs, others = excerpt(documents, WORDS), excerpt(documents[::-1], WORDS)
@@ -149,6 +154,9 @@ def main() -> None:
         file.write_text(text_of(paragraphs), encoding="utf-8")
         baseline = _timed(sys.executable, "-m", "train.baseline", file, cache=cache)
         print(f"| The baseline | {baseline:.1f} s | |", flush=True)
+        if args.harper:
+            harper = _timed("node", "--input-type=module", "--eval", HARPER, file, cache=cache, cwd=args.harper)
+            _row("Harper, a grammar checker, as a whole process", harper, baseline, "the baseline")
         cold = _timed(*COMMAND, "check", "--no-cache", file, cache=cache)
         _row("`check --no-cache`", cold, baseline, "the baseline")
         asyncio.run(_server(paragraphs, others, cache, baseline))  # which fills the cache

@@ -27,9 +27,8 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     model = argparse.ArgumentParser(add_help=False)
-    model.add_argument(
-        "--model", metavar="NAME", help="default, discriminative, generative, or a folder that you trained"
-    )
+    shipped = "default, discriminative, generative, lstm-discriminative, lstm-generative, lstm-generative-uni"
+    model.add_argument("--model", metavar="NAME", help=f"{shipped}, or a folder that you trained")
     common = argparse.ArgumentParser(add_help=False, parents=[model])
     common.add_argument("--device", help="auto (the default), cpu, cuda or cuda:N")
     common.add_argument("--no-cache", action="store_true", help="neither read nor write cached scores")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+import torch
 from pydantic import BaseModel, Field
 
 from coherence_ls.errors import InputError
@@ -36,6 +37,9 @@ class LstmConfig(BaseModel, frozen=True, extra="forbid"):
     seed: int = 0
     checkpoint_every: int = Field(default=200, gt=0)
     mixed_precision: bool = True
+    """On CUDA."""
+    mixed_on_cpu: bool = False
+    """On a processor that has bfloat16 instructions."""
 
     @classmethod
     def read(cls, path: Path) -> "LstmConfig":
@@ -60,9 +64,10 @@ class Halving:
     def checkpoint_every(self) -> int:
         return self.config.checkpoint_every
 
-    @property
-    def mixed_precision(self) -> bool:
-        return self.config.mixed_precision
+    def mixed_on(self, device: torch.device) -> bool:
+        if device.type == "cpu":
+            return self.config.mixed_on_cpu and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        return self.config.mixed_precision and device.type == "cuda"
 
     def scale(self, step: int) -> float:
         epochs, after = step / self.steps_per_epoch, self.config.halve_after
