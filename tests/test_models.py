@@ -13,6 +13,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from coherence_ls import Analyzer
 from coherence_ls.errors import ModelError
+from coherence_ls.models import int8
 from coherence_ls.models.albert import PairNetwork
 from coherence_ls.models.backbones import ALBERT, MINILM, fetch
 from coherence_ls.models.device import choose_device
@@ -65,6 +66,12 @@ def test_eight_bits_agree_with_full_precision_and_never_depend_on_the_batch(meas
     assert 0 < (shares(rows) - shares(expected)).abs().max() < tolerance
     assert rows == [Model(device="cpu").measure(measure, pairs[:1])[0], *rounded.measure(measure, pairs[:0:-1])[::-1]]
     assert rounded.identity(measure) != exact.identity(measure)
+
+
+def test_eight_bits_give_the_same_scores_with_and_without_the_processors_fast_path(monkeypatch):
+    rows = Model(device="cpu").measure("discriminative", PAIRS)
+    monkeypatch.setattr(int8, "signed_is_exact", lambda: False)
+    assert Model(device="cpu").measure("discriminative", PAIRS) == rows
 
 
 @pytest.mark.parametrize("model", ["default", "discriminative", "generative"])

@@ -6,6 +6,7 @@ import random
 import re
 import sys
 from importlib.util import find_spec
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -89,7 +90,7 @@ def test_the_grid_counts_runs_of_roles_by_salience():
 def test_the_grid_learns_that_an_object_becomes_the_next_subject(language):
     def chain(seed):
         nouns = random.Random(seed).sample(["pilot", "farmer", "doctor", "teacher", "driver", "lawyer", "nurse"], 6)
-        return Text.shuffled(str(seed), [f"The {a} called the {b}." for a, b in zip(nouns, nouns[1:], strict=False)], 5)
+        return Text.shuffled(str(seed), [f"The {a} called the {b}." for a, b in pairwise(nouns)], 5)
 
     grid, unseen = baselines.EntityGrid(language.roles, list(map(chain, range(10)))), list(map(chain, range(10, 15)))
     assert accuracy(grid, unseen).value == 1

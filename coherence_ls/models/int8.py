@@ -9,7 +9,7 @@ A layer reads one sequence at a time, without padding, so its result cannot depe
 
 import os
 from collections.abc import Mapping
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -70,9 +70,23 @@ class _Graph:
         """The unrotated value times `weight`."""
         turned = ((weight * scale).reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(weight.shape)
         step = np.abs(turned).max(1) / 127 + np.float32(1e-12)
-        # Unsigned: with signed weights, an x86 without VNNI adds products in 16 bits, and overflows.
-        levels, zero = np.rint(turned / step[:, None] + 128).astype(np.uint8).T, np.array(128, np.uint8)
-        return self("DynamicQuantizeMatMul", rotated, levels, step, zero, bias, domain="com.microsoft")
+        return self.rounded_product(rotated, np.rint(turned / step[:, None]).T, step, bias, signed=signed_is_exact())
+
+    def rounded_product(self, value: str, levels: Floats, step: Floats, bias: Floats | str, *, signed: bool) -> str:
+        zero = np.array(0, np.int8) if signed else np.array(128, np.uint8)
+        stored = (levels + zero).astype(zero.dtype)
+        return self("DynamicQuantizeMatMul", value, stored, step, zero, bias, domain="com.microsoft")
+
+
+@cache
+def signed_is_exact() -> bool:
+    """Whether this processor may take signed weights, which give the same sums much sooner.
+
+    An x86 without VNNI adds their products in 16 bits, and so fails on the largest values.
+    """
+    graph, ones = _Graph(), np.ones((64, 64), np.float32)
+    session = graph.session(("rows",), 64, graph.rounded_product("rows", 127 * ones, ones[0], "", signed=True))
+    return all(np.allclose(session.run(None, {"rows": rows})[0], 127 * 64) for rows in (ones, ones[:1]))
 
 
 def _scale(weight: Floats, sizes: Floats | None) -> Floats:
