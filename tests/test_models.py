@@ -65,7 +65,9 @@ def test_eight_bits_agree_with_full_precision_and_never_depend_on_the_batch(meas
     shares = torch.tensor if measure == "topic" else lambda logs: torch.tensor(logs).exp()
     assert 0 < (shares(rows) - shares(expected)).abs().max() < tolerance
     assert rows == [Model(device="cpu").measure(measure, pairs[:1])[0], *rounded.measure(measure, pairs[:0:-1])[::-1]]
-    assert rounded.identity(measure) != exact.identity(measure)
+    assert (rounded.identity(measure) == exact.identity(measure)) == (measure == "connectives")
+    assert rounded.exact.identity(measure) == exact.identity(measure)
+    assert (shares(rounded.exact.measure(measure, pairs)) - shares(expected)).abs().max() < 0.001
 
 
 def test_eight_bits_give_the_same_scores_with_and_without_the_processors_fast_path(monkeypatch):

@@ -104,8 +104,8 @@ class Advisor:
         passage = passage_of(paragraph, keep_first=keep_first)
         if len(passage.constraints.parts()[1]) < 2:
             return None
-        if force:
-            problem = problem_of(self.evidence, passage.texts, passage.constraints)
+        if force:  # with no margin, rounding would choose between near ties
+            problem = problem_of(self.evidence.exact, passage.texts, passage.constraints)
             order = best_order(problem, self.settings.search)
             better = problem.value(order) > problem.value(sorted(order))
             return self._fix(document, paragraph, order, whole) if better else None

@@ -24,6 +24,8 @@ class _Deferred(Exception):
 class Source(Protocol):
     """What `Evidence` needs of a `Model`."""
 
+    @property
+    def exact(self) -> "Source": ...
     def identity(self, measure: Measure) -> bytes: ...
     def measure(self, measure: Measure, pairs: Sequence[Pair]) -> list[Row]: ...
 
@@ -38,6 +40,15 @@ class Evidence:
         self.batch = PAIRS_AT_ONCE
         self._identities: dict[Measure, bytes] = {}
         self._wanted: dict[Measure, list[Pair]] | None = None
+
+    @property
+    def exact(self) -> "Evidence":
+        """The same without 8-bit rounding, at more than twice the cost."""
+        if self.source.exact is self.source:
+            return self
+        twin = Evidence(self.source.exact, self.scorers, self.calibration, self.cache)
+        twin.batch, twin.before_batch = self.batch, self.before_batch
+        return twin
 
     def each(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """`work` on every item, with the scores that they need fetched together, as the models are slow on a few pairs.

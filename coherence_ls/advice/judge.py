@@ -1,7 +1,8 @@
 """Decide what is wrong with a paragraph, from its sentences alone."""
 
+import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -14,6 +15,8 @@ from coherence_ls.text.blocks import NEUTRAL
 
 DOUBT = 2.0
 """Taken off a finding's log-odds where reading real findings showed the models to be overconfident."""
+CLOSE = 0.3
+"""Log-odds this near a threshold are worked out again in full precision. Rounding usually moves them by under 0.1."""
 _NEUTRAL_WORD = re.compile(rf"\b{NEUTRAL}\b")
 
 
@@ -57,11 +60,24 @@ class Judge:
     sensitivity: Sensitivity
     search: Search
 
-    def _confidence(self, rule: Rule, found: features.Features | None, *, doubtful: bool) -> float | None:
+    def _confidence(
+        self, rule: Rule, look: Callable[[Evidence], features.Features | None], *, doubtful: bool
+    ) -> float | None:
         """The probability of the fault, if that is enough to warn."""
         head = self.evidence.calibration.rules[rule]
-        confidence = 0.0 if found is None else sigmoid(head.logit(found) - DOUBT * doubtful)
-        return confidence if found and confidence >= head.thresholds[self.sensitivity] else None
+        threshold = head.thresholds[self.sensitivity]
+
+        def logit_by(evidence: Evidence) -> float:
+            return head.logit(found) - DOUBT * doubtful if (found := look(evidence)) else -math.inf
+
+        logit = logit_by(self.evidence)
+        if sigmoid(logit - CLOSE) < threshold < sigmoid(logit + CLOSE):
+            logit = logit_by(self.evidence.exact)
+        return sigmoid(logit) if logit > -math.inf and sigmoid(logit) >= threshold else None
+
+    def _at(self, rule: Rule, texts: Sequence[str], at: int) -> float | None:
+        doubtful = _hides_names(texts[at - 1 : at + features.transitions_of(rule)])
+        return self._confidence(rule, lambda by: features.SENTENCE_RULES[rule](by, texts, at), doubtful=doubtful)
 
     def _on(self, rule: Rule) -> bool:
         return rule in self.rules and rule in self.evidence.calibration.rules
@@ -75,15 +91,14 @@ class Judge:
             for at in range(1, len(texts))
             if passage.exempt.isdisjoint(texts[at - 1 : at + features.transitions_of(rule)])
         ]
-        seen = self.evidence.each(lambda site: features.SENTENCE_RULES[site[0]](self.evidence, texts, site[1]), sites)
+        seen = self.evidence.each(lambda site: self._at(site[0], texts, site[1]), sites)
         explained: set[int] = set()  # transitions, each named by its second sentence
         for rule in features.SENTENCE_RULES:
             width = features.transitions_of(rule)
             found = [
                 Verdict(rule, at, confidence)
-                for (own, at), values in zip(sites, seen, strict=True)
-                if own == rule
-                and (confidence := self._confidence(rule, values, doubtful=_hides_names(texts[at - 1 : at + width])))
+                for (own, at), confidence in zip(sites, seen, strict=True)
+                if own == rule and confidence
             ]
             for verdict in sorted(found, key=lambda verdict: -verdict.confidence):
                 if explained.isdisjoint(span := range(verdict.at, verdict.at + width)):
@@ -102,12 +117,15 @@ class Judge:
             return proposal, None
         if not passage.exempt.isdisjoint(texts[at] for at in moved(proposal.order)):
             return proposal, None
+
+        def look(by: Evidence) -> features.Features | None:
+            own = (
+                proposal if by is self.evidence else features.better_order(by, texts, passage.constraints, self.search)
+            )
+            return features.sentence_order(by, texts, own) if own else None
+
         # Three sentences are often a list of facts, and are fewer than the rule was fitted on.
-        found, doubtful = (
-            features.sentence_order(self.evidence, texts, proposal),
-            len(texts) == 3 or _hides_names(texts),
-        )
-        return proposal, self._confidence("sentence-order", found, doubtful=doubtful)
+        return proposal, self._confidence("sentence-order", look, doubtful=len(texts) == 3 or _hides_names(texts))
 
     def complaints(self, passage: Passage) -> set[tuple[Rule, str]]:
         """Each rule that would fire and its sentence; for `sentence-order`, which has the whole paragraph, none."""

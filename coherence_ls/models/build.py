@@ -10,7 +10,7 @@ from coherence_ls.models.protocol import Scorer
 if TYPE_CHECKING:
     import torch
 
-IN_INT8: tuple[ScorerName, ...] = ("discriminative", "topic")
+IN_ONNX: tuple[ScorerName, ...] = ("discriminative", "topic")
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,13 @@ class Parts:
     files: dict[str, Path]
 
 
-def in_int8(name: ScorerName, parts: Parts, ranges: Path) -> Scorer:
-    from coherence_ls.models.int8_scorers import Int8Discriminative, Int8Topic
+def in_onnx(name: ScorerName, parts: Parts, ranges: Path | None) -> Scorer:
+    """In 8 bits or, without `ranges`, in full precision."""
+    from coherence_ls.models.onnx_scorers import OnnxDiscriminative, OnnxTopic
 
     if name == "topic":
-        return Int8Topic(parts.files["backbone"])
-    return Int8Discriminative(parts.files["backbone"], parts.files["weights"], parts.config["tuned_layers"], ranges)
+        return OnnxTopic(parts.files["backbone"], rounded=ranges is not None)
+    return OnnxDiscriminative(parts.files["backbone"], parts.files["weights"], parts.config["tuned_layers"], ranges)
 
 
 def in_torch(name: ScorerName, parts: Parts, device: "torch.device") -> Scorer:

@@ -3,6 +3,8 @@
 import hashlib
 import logging
 from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -25,7 +27,7 @@ RANGES = "albert-ranges.safetensors"
 class Model:
     """`name` is one of the shipped manifest's models, or a folder that a training script wrote.
 
-    Without `int8`, the CPU runs ALBERT and MiniLM in full precision.
+    Without `int8`, the CPU runs ALBERT and MiniLM in torch, in full precision.
     """
 
     def __init__(
@@ -49,8 +51,17 @@ class Model:
             device = "cpu"
         self.device, self.report = device, report
         # Settled here, as cached scores go by it: if CUDA fails later, the CPU goes on in full precision.
-        self.in_int8 = build.IN_INT8 if int8 and device == "cpu" else ()
+        self.in_onnx = self.in_int8 = build.IN_ONNX if int8 and device == "cpu" else ()
         self._loaded: dict[ScorerName, Any] = {}
+
+    @cached_property
+    def exact(self) -> "Model":
+        """The same model with nothing rounded to 8 bits, and still without torch."""
+        if not set(self.in_int8) & set(self.spec.scorers):
+            return self
+        twin = copy(self)
+        twin.in_int8, twin._loaded = (), {}
+        return twin
 
     def calibration_file(self) -> Path:
         return self.manifest.verified(self.folder, self.spec.calibration)
@@ -59,7 +70,7 @@ class Model:
         """Differs whenever the numbers of `measure` could."""
         spec = self.manifest.scorers[_scorer_of(measure)]
         parts: list[object] = [SCORING_VERSION, measure, spec.backbone, self.manifest.sha256.get(spec.weights or "")]
-        if _scorer_of(measure) in self.in_int8:
+        if measure in self.in_int8:
             parts.append(self.shipped.sha256.get(RANGES))
         return hashlib.blake2b(repr(tuple(parts)).encode(), digest_size=16).digest()
 
@@ -80,8 +91,9 @@ class Model:
         if spec.backbone:
             parts.files["backbone"] = fetch(spec.backbone, self.report)
         self.report("Loading the models", None)
-        if name in self.in_int8:
-            return build.in_int8(name, parts, self.shipped.verified(weights_dir(), RANGES))
+        if name in self.in_onnx:
+            ranges = self.shipped.verified(weights_dir(), RANGES) if name in self.in_int8 else None
+            return build.in_onnx(name, parts, ranges)
         from coherence_ls.models.device import choose_device  # which brings in torch
 
         self.device = str(device := choose_device(self.device))
@@ -107,6 +119,8 @@ class Model:
         return self.device not in ("cpu", "auto")
 
     def measure(self, measure: Measure, pairs: Sequence[Pair]) -> list[Row]:
+        if measure == "connectives" and self.exact is not self:  # they are few, and rounding moves them most
+            return self.exact.measure(measure, pairs)
         try:
             scorer = self.scorer(_scorer_of(measure))
             rows: list[Row] = scorer.connectives(pairs) if measure == "connectives" else scorer.measure(pairs)

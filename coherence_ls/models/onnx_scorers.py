@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -60,33 +60,24 @@ class _Embeddings:
         return _normalised(self.words[ids] + segments + self.positions[: len(ids)], self.gain, self.bias)
 
 
-class Int8Discriminative:
-    def __init__(self, backbone: Path, weights: Path, tuned_layers: int, ranges: Path) -> None:
+class OnnxDiscriminative:
+    def __init__(self, backbone: Path, weights: Path, tuned_layers: int, ranges: Path | None) -> None:
         frozen, tuned = _read(backbone / "model.safetensors"), _read(weights)
         self.tokens, self.embeddings = PairReader(backbone), _Embeddings(frozen, "albert.embeddings.")
         self.widen = Dense(frozen, "albert.encoder.embedding_hidden_mapping_in")
-        self.backbone, self.weights, self.tuned_layers = backbone, weights, tuned_layers
-        self.passes = self._passes(frozen, tuned, _read(ranges))
+        shape = Shape.read(backbone)
+        both = [take(frozen, ALBERT_PREFIX, ALBERT_LAYER), take(tuned, "layer.", {name: name for name in ALBERT_LAYER})]
+        first, last = _each(partial(Layer, shape, ranges=_read(ranges) if ranges else None), both)
+        self.passes = [first] * (shape.layers - tuned_layers) + [last] * tuned_layers
         self.heads = {name: Dense(tuned, name) for name in ("pooler", "relations", "word", "cues")}
         self.word_norm = tuned["word_norm.weight"], tuned["word_norm.bias"]
 
-    def _passes(self, frozen: Weights, tuned: Weights, ranges: Weights | None) -> list[Layer]:
-        shape = Shape.read(self.backbone)
-        both = [take(frozen, ALBERT_PREFIX, ALBERT_LAYER), take(tuned, "layer.", {name: name for name in ALBERT_LAYER})]
-        first, last = _each(partial(Layer, shape, ranges=ranges), both)
-        return [first] * (shape.layers - self.tuned_layers) + [last] * self.tuned_layers
-
-    @cached_property
-    def _exact_passes(self) -> list[Layer]:
-        """For connectives, which are few, and which rounding moves more than it does the relations."""
-        return self._passes(_read(self.backbone / "model.safetensors"), _read(self.weights), None)
-
-    def _row(self, passes: list[Layer], pair: Pair, *, masked: bool) -> Row:
+    def _row(self, pair: Pair, *, masked: bool) -> Row:
         tokens, heads = self.tokens(*pair, masked=masked), self.heads
         states = self.widen(self.embeddings(tokens.ids, tokens.second))
-        for layer in passes[:-1]:
+        for layer in self.passes[:-1]:
             states = layer(states)
-        read = passes[-1](states, states[[tokens.second if masked else 0]])
+        read = self.passes[-1](states, states[[tokens.second if masked else 0]])
         if masked:
             word = heads["word"](read)
             word *= 0.5 + 0.5 * np.tanh((2 / np.pi) ** 0.5 * (word + 0.044715 * word**3))
@@ -98,20 +89,20 @@ class Int8Discriminative:
         return row
 
     def measure(self, pairs: Sequence[Pair]) -> list[Row]:
-        return _each(partial(self._row, self.passes, masked=False), pairs)
+        return _each(partial(self._row, masked=False), pairs)
 
     def connectives(self, pairs: Sequence[Pair]) -> list[Row]:
-        return _each(partial(self._row, self._exact_passes, masked=True), pairs)
+        return _each(partial(self._row, masked=True), pairs)
 
 
-class Int8Topic:
-    def __init__(self, backbone: Path) -> None:
+class OnnxTopic:
+    def __init__(self, backbone: Path, *, rounded: bool) -> None:
         shape, weights = Shape.read(backbone), _read(backbone / "model.safetensors")
         self.tokenizer = read_tokenizer(backbone)
         self.tokenizer.enable_truncation(TOPIC_TOKENS)
         self.embeddings = _Embeddings(weights, "embeddings.")
         layers = [take(weights, f"encoder.layer.{index}.", BERT_LAYER) for index in range(shape.layers)]
-        self.layers = _each(partial(Layer, shape, ranges={}), layers)
+        self.layers = _each(partial(Layer, shape, ranges={} if rounded else None), layers)
         self.recent: LRUCache[str, Floats] = LRUCache(8192)
 
     def _vector(self, sentence: str) -> Floats:
