@@ -112,20 +112,20 @@ class Judge:
     def _misordered(self, passage: Passage) -> tuple[Proposal | None, float | None]:
         """A clearly better order, and the confidence of a `sentence-order` finding if there is to be one."""
         texts = passage.texts
-        proposal = features.better_order(self.evidence, texts, passage.constraints, self.search)
-        if not (proposal and self._on("sentence-order") and len(texts) > 2):
-            return proposal, None
-        if not passage.exempt.isdisjoint(texts[at] for at in moved(proposal.order)):
-            return proposal, None
+        proposal: Proposal | None = None  # that of the last look, so that order and confidence belong together
 
         def look(by: Evidence) -> features.Features | None:
-            own = (
-                proposal if by is self.evidence else features.better_order(by, texts, passage.constraints, self.search)
-            )
-            return features.sentence_order(by, texts, own) if own else None
+            nonlocal proposal
+            proposal = features.better_order(by, texts, passage.constraints, self.search)
+            if proposal and len(texts) > 2 and passage.exempt.isdisjoint(texts[at] for at in moved(proposal.order)):
+                return features.sentence_order(by, texts, proposal)
+            return None
 
+        if not self._on("sentence-order"):
+            return features.better_order(self.evidence, texts, passage.constraints, self.search), None
         # Three sentences are often a list of facts, and are fewer than the rule was fitted on.
-        return proposal, self._confidence("sentence-order", look, doubtful=len(texts) == 3 or _hides_names(texts))
+        confidence = self._confidence("sentence-order", look, doubtful=len(texts) == 3 or _hides_names(texts))
+        return proposal, confidence
 
     def complaints(self, passage: Passage) -> set[tuple[Rule, str]]:
         """Each rule that would fire and its sentence; for `sentence-order`, which has the whole paragraph, none."""

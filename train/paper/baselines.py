@@ -38,7 +38,7 @@ def transition_shares(grid: NDArray[np.int64], salient: NDArray[np.bool_], lengt
 
 
 class EntityGrid(Chain):
-    """Barzilay and Lapata (2008), with syntax and salience but no coreference: a ranking SVM on runs of roles.
+    """Barzilay and Lapata (2008), with syntax and salience but no coreference: a ranking SVM on short runs of roles.
 
     Rebuilding needs a score for a single transition, so it uses a second SVM, on runs of two.
     """
@@ -50,12 +50,15 @@ class EntityGrid(Chain):
     def _features(self, sentences: Sentences, orders: Sequence[Sequence[int]], length: int) -> NDArray[np.float64]:
         grid = grid_of(self.roles(sentences))
         salient = np.count_nonzero(grid, axis=0) > 1
-        return np.array([transition_shares(grid[list(order)], salient, length) for order in orders])
+        shares = [
+            [transition_shares(grid[list(order)], salient, run) for run in range(2, length + 1)] for order in orders
+        ]
+        return np.array(shares).reshape(len(orders), -1)
 
     def _fit(self, texts: Sequence[Text], length: int) -> Any:
         features = (self._features(text.sentences, text.orders, length) for text in texts)
         leads = np.concatenate([rows[0] - rows[1:] for rows in features])
-        ranker = make_pipeline(StandardScaler(), LinearSVC(C=0.001, fit_intercept=False))
+        ranker = make_pipeline(StandardScaler(), LinearSVC(C=0.01, fit_intercept=False))
         return ranker.fit(np.concatenate([leads, -leads]), np.repeat([True, False], len(leads)))
 
     def scores(self, sentences: Sentences, orders: Sequence[Order]) -> Sequence[float]:
