@@ -50,10 +50,10 @@ class EntityGrid(Chain):
     def _features(self, sentences: Sentences, orders: Sequence[Sequence[int]], length: int) -> NDArray[np.float64]:
         grid = grid_of(self.roles(sentences))
         salient = np.count_nonzero(grid, axis=0) > 1
-        shares = [
-            [transition_shares(grid[list(order)], salient, run) for run in range(2, length + 1)] for order in orders
-        ]
-        return np.array(shares).reshape(len(orders), -1)
+        runs = range(2, length + 1)
+        return np.array(
+            [np.concatenate([transition_shares(grid[list(order)], salient, run) for run in runs]) for order in orders]
+        )
 
     def _fit(self, texts: Sequence[Text], length: int) -> Any:
         features = (self._features(text.sentences, text.orders, length) for text in texts)
