@@ -130,7 +130,8 @@ def test_a_cached_check_loads_no_model(tmp_path):
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *COMMAND[1:], "check", EXAMPLE], capture_output=True, text=True
     )
-    assert done.stdout == first[1] and " torch\n" not in done.stderr
+    assert done.stdout == first[1] and " pydantic\n" in done.stderr
+    assert not any(f" {library}\n" in done.stderr for library in ("torch", "onnxruntime", "nltk"))
     assert cli("check", "--no-cache", EXAMPLE, HF_HUB_OFFLINE=1, COHERENCE_LS_CACHE=tmp_path) == first
     assert list(tmp_path.iterdir()) == []
 

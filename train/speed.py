@@ -159,8 +159,9 @@ def main() -> None:
             _row("Harper, a grammar checker, as a whole process", harper, baseline, "the baseline")
         cold = _timed(*COMMAND, "check", "--no-cache", file, cache=cache)
         _row("`check --no-cache`", cold, baseline, "the baseline")
-        asyncio.run(_server(paragraphs, others, cache, baseline))  # which fills the cache
+        asyncio.run(_server(paragraphs, others, cache, baseline))
         file.write_text(text_of(paragraphs), encoding="utf-8")
+        _timed(*COMMAND, "check", file, cache=cache)
         _row("`check` with the cache", _timed(*COMMAND, "check", file, cache=cache), cold, "without")
         _edit(paragraphs, random.Random(2))
         file.write_text(text_of(paragraphs), encoding="utf-8")

@@ -6,12 +6,14 @@ import io
 import logging
 import sys
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 
 from coherence_ls.advice.results import Finding
 from coherence_ls.advice.settings import resolve
 from coherence_ls.cli import output
 from coherence_ls.cli.batch import Batch, Source
+from coherence_ls.cli.breaks import cached_breaks
 from coherence_ls.cli.changes import changed_since
 from coherence_ls.cli.terminal import complain, progress
 from coherence_ls.errors import InputError
@@ -139,4 +141,5 @@ def download(args: argparse.Namespace) -> int:
 
 def run(args: argparse.Namespace) -> int:
     commands = {"check": check, "score": score, "report": report, "reorder": reorder, "download": download}
-    return commands[args.command](args)
+    with nullcontext() if args.command == "download" or args.no_cache else cached_breaks():
+        return commands[args.command](args)

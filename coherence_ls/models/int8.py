@@ -7,21 +7,14 @@ The weights undo both exactly, and only the rounding is left as an error.
 A layer reads one sequence at a time, without padding, so its result cannot depend on a batch.
 """
 
-import os
 from collections.abc import Mapping
 from functools import cache, reduce
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
 
+from coherence_ls.models.graph import Graph
 from coherence_ls.models.pretrained import Shape
-
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, as the library starts; without it, it reports to its makers
-import onnxruntime
-
-onnxruntime.disable_telemetry_events()  # for releases that do not read the variable
 
 Floats = NDArray[np.float32]
 Weights = Mapping[str, Floats]
@@ -30,35 +23,7 @@ _ROTATION = (reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 6) / 8).astype(np.f
 """A Hadamard matrix, applied to each block of 64 channels."""
 
 
-class _Graph:
-    """Builds an ONNX graph. A value is a name; an array given as an operand becomes a constant."""
-
-    def __init__(self) -> None:
-        self.nodes: list[Any] = []
-        self.constants: list[Any] = []
-
-    def _name(self, operand: str | NDArray[Any]) -> str:
-        if isinstance(operand, str):
-            return operand
-        self.constants.append(numpy_helper.from_array(operand, name := f"constant{len(self.constants)}"))
-        return name
-
-    def __call__(self, operator: str, *operands: str | NDArray[Any], **attributes: Any) -> str:
-        result = f"value{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, list(map(self._name, operands)), [result], **attributes))
-        return result
-
-    def session(self, inputs: tuple[str, ...], width: int, output: str) -> Any:
-        given = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [f"{name}_rows", width]) for name in inputs]
-        wanted = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
-        graph = helper.make_graph(self.nodes, "layer", given, wanted, self.constants)
-        opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # the callers put a sequence on each core
-        options.enable_mem_pattern = False  # which would keep a plan for every length
-        model = helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
-        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-
+class _Graph(Graph):
     def dense(self, value: str, weights: Weights, name: str) -> str:
         return self("Gemm", value, weights[f"{name}.weight"], weights[f"{name}.bias"], transB=1)
 
@@ -143,7 +108,7 @@ class Layer:
         (mixed,) = linear(graph("Reshape", attended, np.array([0, -1])), "mix", "mix")
         mixed = normalised("asking", mixed, "mix_norm")
         (inner,) = linear(mixed, "up", "up")
-        (outer,) = linear(graph("Gelu", inner, approximate=shape.gelu), "down", "down")
+        (outer,) = linear(graph("Gelu", inner, approximate=shape.gelu.encode()), "down", "down")
         output = normalised(mixed, outer, "norm")
         self.session = graph.session(("states", "asking"), shape.hidden, output)
 

@@ -2,7 +2,10 @@
 
 import json
 import re
+from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from coherence_ls.paths import weights_dir
@@ -24,11 +27,15 @@ _AFTER_LETTER = re.compile(
 )
 
 
+def punkt_file() -> Path:
+    return weights_dir() / "punkt.json"
+
+
 @cache
 def _tokenizer() -> Any:
     from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer  # slow to import
 
-    stored = json.loads((weights_dir() / "punkt.json").read_text(encoding="utf-8"))
+    stored = json.loads(punkt_file().read_text(encoding="utf-8"))
     parameters = PunktParameters()
     parameters.abbrev_types = set(stored["abbreviations"])
     parameters.collocations = {tuple(pair) for pair in stored["collocations"]}
@@ -36,6 +43,14 @@ def _tokenizer() -> Any:
     for flags, words in stored["orthography"].items():
         parameters.ortho_context.update(dict.fromkeys(words.split(), int(flags)))
     return PunktSentenceTokenizer(parameters)
+
+
+def punkt_spans(prose: str) -> list[tuple[int, int]]:
+    return list(_tokenizer().span_tokenize(prose))
+
+
+PUNKT: ContextVar[Callable[[str], list[tuple[int, int]]]] = ContextVar("punkt", default=punkt_spans)
+"""Where Punkt's answers come from. A caller may put a cache in front."""
 
 
 def _continues(before: str, after: str) -> bool:
@@ -51,7 +66,7 @@ def _continues(before: str, after: str) -> bool:
 def sentence_spans(prose: str) -> list[tuple[int, int]]:
     """Start and end of each sentence of one paragraph, whose words are separated by single spaces."""
     spans: list[tuple[int, int]] = []
-    for start, end in _tokenizer().span_tokenize(prose):
+    for start, end in PUNKT.get()(prose):
         if spans and (spans[-1][1] == start or _continues(prose[slice(*spans[-1])], prose[start:end])):
             first = spans.pop()[0]
         else:
