@@ -23,7 +23,7 @@ QUOTED = {
     "HMM with content": (".742", ".953"),
 }
 REBUILT = 150
-DEFAULT_TEXTS = {"2": 40, "3": 100, "4": 40}
+DEFAULT_TEXTS = {"2": 100, "3": 200, "4": REBUILT}
 DEFAULT_PERMUTATIONS = {"2": 3, "3": 1, "4": 1}
 """The default model is slower than the rest, so each table gives it a sample."""
 DEFAULT = "The default model"
