@@ -125,9 +125,7 @@ def test_one_command_prints_every_table(pipeline, tmp_path, monkeypatch, capsys)
     tables.main()
     _, two, three, four, examples = capsys.readouterr().out.split("\n## ")
     figure = r"-?1?\.\d{3} \(-?1?\.\d{3} to -?1?\.\d{3}\), n=\d+"
-    assert [len(re.findall(figure, table)) for table in (two, three, four)] == [18, 9, 11]
+    assert [len(re.findall(figure, table)) for table in (two, three, four)] == [16, 9, 11]
     assert re.search(rf"\| Discriminative \| \.930 \| {figure} \| \.992 \| {figure} \|", two)
-    weights = (tmp_path / "work").glob("accidents-discriminative-*/lstm-discriminative.safetensors")
-    assert len({file.read_bytes() for file in weights}) == 3
     assert all(f"| {tables.DEFAULT} |" in table for table in (two, three, four, examples))
     assert "not GloVe" in three and re.search(r"His arrest was unexpected\. \| -4\.25 \| -\d", examples)

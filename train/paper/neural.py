@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
 
-import torch
 from cachetools import LRUCache
 from torch.nn import functional
 
@@ -19,14 +18,13 @@ from train.paper.tasks import Chain, Sentences
 
 
 class Cliques:
-    """A text's score is the product of its cliques' probabilities, over all of `scorers`."""
+    """A text's score is the product of its cliques' probabilities."""
 
-    def __init__(self, *scorers: LstmDiscriminative) -> None:
-        self.scorers = scorers
+    def __init__(self, scorer: LstmDiscriminative) -> None:
+        self.scorer = scorer
 
     def scores(self, sentences: Sentences, orders: Sequence[Order]) -> Sequence[float]:
-        log_odds = torch.cat([scorer.log_odds(sentences, orders) for scorer in self.scorers], 1)
-        return functional.logsigmoid(log_odds).mean(1).tolist()
+        return functional.logsigmoid(self.scorer.log_odds(sentences, orders)).mean(1).tolist()
 
 
 class Likelihoods:

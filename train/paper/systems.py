@@ -90,10 +90,9 @@ class Systems:
     def likelihoods(self) -> neural.Likelihoods:
         return neural.Likelihoods(self._scorer(self.generative_model, "lstm-generative"))
 
-    def in_domain(self, kind: str, domain: str, texts: Sequence[Text], seed: int = 0) -> Any:
+    def in_domain(self, kind: str, domain: str, texts: Sequence[Text]) -> Any:
         """The scorer of section 4.1, "discriminative" or "generative", trained on `texts` alone."""
-        config = LstmConfig.read(self.configs / f"{kind}-domain.toml").model_copy(update={"seed": seed})
-        folder = self.work / f"{domain}-{kind}-{seed}"
+        config, folder = LstmConfig.read(self.configs / f"{kind}-domain.toml"), self.work / f"{domain}-{kind}"
         documents = [Document(text.id, domain, [" ".join(text.sentences)]) for text in texts]
         for document, text in zip(documents, texts, strict=True):
             document.paragraphs = [list(text.sentences)]  # the set's own, where the product would split afresh

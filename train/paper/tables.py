@@ -76,16 +76,15 @@ class Tables:
             return read_texts(self.data / f"{domain}.jsonl.xz", split)
 
         @cache
-        def cliques(domain: str, seed: int) -> Any:
-            return systems.in_domain("discriminative", domain, texts(domain, "train"), seed)
-
-        @cache
         def likelihoods(domain: str) -> neural.Likelihoods:
             return neural.Likelihoods(systems.in_domain("generative", domain, texts(domain, "train")))
 
         rows: list[tuple[str, tuple[str, str], Callable[[str], Any]]] = [
-            ("Discriminative", (".930", ".992"), lambda d: neural.Cliques(cliques(d, 0))),
-            ("Three of them together", ("", ""), lambda d: neural.Cliques(*(cliques(d, seed) for seed in range(3)))),
+            (
+                "Discriminative",
+                (".930", ".992"),
+                lambda d: neural.Cliques(systems.in_domain("discriminative", d, texts(d, "train"))),
+            ),
             ("Generative", (".755", ".930"), lambda d: neural.Generated(likelihoods(d), both=True, edges=True)),
             (
                 "The same, without the edges",
