@@ -184,6 +184,14 @@ def test_the_papers_schedules():
     assert rates("generative") == [0.1] * 5 + [0.05, 0.025, 0.0125]
 
 
+def test_the_papers_rate_does_not_diverge_at_the_papers_width(corpus, tmp_path):
+    shape = LstmShape(vocabulary=200, embedding=1000, hidden=1000, tokens=6, dropout=0.2)
+    wide = experiment(corpus, tiny("discriminative-paper", shape=shape), tmp_path)
+    before = wide.loss_of(wide.make_batch(99)).item()
+    words_per_second(wide, 20)
+    assert wide.loss_of(wide.make_batch(99)).item() < before / 2
+
+
 def test_the_cost_estimate_takes_real_steps(corpus, tmp_path):
     timed = experiment(corpus, tiny("generative-paper"), tmp_path)
     before = timed.loss_of(timed.make_batch(0)).item()

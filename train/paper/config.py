@@ -30,6 +30,8 @@ class LstmConfig(BaseModel, frozen=True, extra="forbid"):
     near_negatives: int = Field(default=5, ge=0)
     far_negatives: int = Field(default=5, ge=0)
     """Of each clique, from its own document and from others."""
+    average_negatives: bool = False
+    """Take the mean loss of a clique and its negatives, not the sum, on which SGD at the paper's rate diverges."""
     bent: bool = False
     """Start the clique's tanh away from its straight middle, where one sentence cannot bear on another."""
     fixed_vectors: bool = False

@@ -74,7 +74,7 @@ class Experiment:
 
     def loss_of(self, batch: Any) -> Tensor:
         if isinstance(self.network, CliqueNetwork):
-            return clique_loss(self.network, batch)
+            return clique_loss(self.network, batch, self.config.average_negatives)
         return generative_loss(self.network, batch, self.config.shape.tokens)
 
     def train(self) -> None:

@@ -42,10 +42,11 @@ def draw_cliques(
     return batch
 
 
-def clique_loss(network: CliqueNetwork, batch: Cliques) -> Tensor:
+def clique_loss(network: CliqueNetwork, batch: Cliques, average_negatives: bool) -> Tensor:
     """Equation 3, for the mean clique."""
     true, false = network(batch.sentences, batch.true + batch.false).split([len(batch.true), len(batch.false)])
-    return -functional.logsigmoid(torch.cat([true, -false])).sum() / len(batch.true)
+    losses = -functional.logsigmoid(torch.cat([true, -false]))
+    return losses.sum() / len(losses if average_negatives else true)
 
 
 def generative_loss(network: GenerativeNetwork, excerpts: Sequence[Excerpt], tokens: int) -> Tensor:
