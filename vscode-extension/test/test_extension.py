@@ -34,7 +34,7 @@ def listening(port):
 
 
 @contextmanager
-def vscode(folder, *, server_on_path=True, trusted=True, **settings):
+def vscode(folder, *, server_on_path=True, trusted=True, **machine_settings):
     """A page that shows a copy of the example, and that copy's path."""
     (user := folder / "data" / "User").mkdir(parents=True)
     (workspace := folder / "docs").mkdir(exist_ok=True)
@@ -43,6 +43,7 @@ def vscode(folder, *, server_on_path=True, trusted=True, **settings):
         "workbench.startupEditor": "none",
         "workbench.secondarySideBar.defaultVisibility": "hidden",
         "chat.disableAIFeatures": True,
+        "telemetry.telemetryLevel": "off",
         "breadcrumbs.enabled": False,
         "editor.minimap.enabled": False,
         "files.autoSave": "afterDelay",
@@ -50,7 +51,10 @@ def vscode(folder, *, server_on_path=True, trusted=True, **settings):
         "security.workspace.trust.enabled": not trusted,
         "security.workspace.trust.startupPrompt": "never",
     }
-    (user / "settings.json").write_text(json.dumps(calm | settings))
+    (user / "settings.json").write_text(json.dumps(calm))
+    # code-server is a remote window, which ignores a program's path in the local user's settings.
+    (machine := folder / "data" / "Machine").mkdir()
+    (machine / "settings.json").write_text(json.dumps(machine_settings))
     (package,) = (ROOT / "vscode-extension").glob("coherence-ls-*.vsix")
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
