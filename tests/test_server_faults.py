@@ -1,6 +1,7 @@
 """Each fault ends in a working server or one clear message."""
 
 import asyncio
+import json
 import random
 import subprocess
 import sys
@@ -54,6 +55,19 @@ async def test_server_and_worker_end_with_the_editor(tmp_path, end):
             )()
             await until(lambda: gone(*processes) and editor.client._server.returncode is not None, 60)
         stand_in.kill()
+
+
+def test_the_server_ends_if_the_editor_quits_while_the_worker_starts():
+    document = {"uri": "untitled:a", "languageId": "markdown", "version": 1, "text": INTERRUPTED}
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        {"method": "textDocument/didOpen", "params": {"textDocument": document}},
+    ]
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages]
+    sent = b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies)
+    command = [sys.executable, "-m", "coherence_ls", "--stdio"]
+    done = subprocess.run(command, input=sent, capture_output=True, timeout=60, check=False)
+    assert done.returncode == 1 and b"Traceback" not in done.stderr
 
 
 async def test_a_killed_worker_is_replaced_once(tmp_path):

@@ -6,11 +6,13 @@ import os
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from threading import Event
+from typing import Any, BinaryIO, NoReturn, cast
 
 import psutil
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
+from pygls.io_ import StdinAsyncReader, StdoutWriter, run_async
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 from pygls.uris import to_fs_path
@@ -57,9 +59,6 @@ class Server(LanguageServer):
     def report_server_error(self, error: Exception, source: Any) -> None:
         log.warning("a message could not be handled: %s", type(error).__name__)
         self.session.warn_once("a message from the editor was malformed or named a closed document, and was ignored.")
-
-    def shutdown(self) -> None:
-        """pygls would wait here for its thread that reads standard input. The worker ends when its pipe closes."""
 
 
 server = Server()
@@ -187,7 +186,19 @@ def shutdown(params: None) -> None:
     session.buffers.clear()
 
 
+async def _serve(source: Replay) -> NoReturn:
+    """End the process from within the loop. The worker ends when its pipe closes.
+
+    After `start_io`, pygls would wait for its thread that reads standard input, and asyncio would wait for ever on a
+    worker that was just starting.
+    """
+    reader = StdinAsyncReader(cast(BinaryIO, source), server.thread_pool)
+    with suppress(BrokenPipeError, SystemExit, asyncio.CancelledError):  # the editor's end, `exit`, Ctrl-C
+        await run_async(Event(), reader, server.protocol, error_handler=server.report_server_error)
+    os._exit(0 if server.protocol._shutdown else 1)
+
+
 def run(source: Replay, output: BinaryIO, answered: int | str | None) -> None:
     cast(Protocol, server.protocol).answered = answered
-    server.start_io(cast(BinaryIO, source), output)
-    os._exit(0 if server.protocol._shutdown else 1)
+    server.protocol.set_writer(StdoutWriter(output))
+    asyncio.run(_serve(source))
